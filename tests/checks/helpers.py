@@ -8,10 +8,10 @@ import sys
 import sysconfig
 
 from tests.support.tools import npm_tool
+from todori_core.workspace.checkouts import snapshot
 from todori_core.workspace.checks.comparison import regressions
 from todori_core.workspace.checks.detection import detect_checks
 from todori_core.workspace.checks.running import run_checks
-from todori_core.workspace.trees import snapshot
 
 NODE_TOOLS = (
     "@biomejs/biome@2.6.12", "bun@1.5.0", "eslint@9.39.5", "jest@29.7.0", "pnpm@9.15.9", "prettier@3.10.3",

@@ -1,6 +1,6 @@
 from tests.checks.helpers import found, install_node_tools, package, run, settings, state
+from todori_core.workspace.checkouts import snapshot
 from todori_core.workspace.checks.formatting import formatted
-from todori_core.workspace.trees import snapshot
 
 
 def wanted_after(repo, files):

@@ -7,8 +7,8 @@ import pytest
 
 from tests.checks.helpers import make_environment, run, settings, state, statuses
 from tests.support.repository import Repository
+from todori_core.workspace.checkouts import checkout, run_on_tree, snapshot
 from todori_core.workspace.processes import run_process
-from todori_core.workspace.trees import checkout, run_on_tree, snapshot
 
 
 def shell(repo, command, commit="HEAD"):

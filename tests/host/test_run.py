@@ -13,7 +13,7 @@ from tests.support.model import ServiceError, bash, call
 from tests.support.running import add_stories, run_in_background
 from tests.support.team import builds
 from tests.support.terminal import Terminal
-from todori_core.pipeline.workers.assignment import SILENT_LAUNCHES
+from todori_core.workers.assignment import SILENT_LAUNCHES
 
 
 def test_a_sprint_and_its_audit_need_no_main_thread(host, calc, crew):

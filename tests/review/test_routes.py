@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from tests.checks.helpers import package
 from todori_core.board import changes
-from todori_core.pipeline.ticket import Ticket
 from todori_core.review.ui import routes
 from todori_core.review.ui.imports import Imports
+from todori_core.workers.ticket import Ticket
 from todori_core.workspace.git import Git
 from todori_core.workspace.toolchains.dev_servers import App, detect_apps
 from todori_core.workspace.toolchains.survey import Survey

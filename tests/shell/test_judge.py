@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.shell.commands import CHECK_COMMANDS, CHECKS, REACHING_FURTHER, REFUSED, SEARCHING
-from todori_core.pipeline.shell.judge import FileOperation, judge
-from todori_core.pipeline.shell.ruling import Refusal
-from todori_core.pipeline.shell.syntax import parse
-from todori_core.pipeline.shell.words import expand
+from todori_core.workers.shell.judge import FileOperation, judge
+from todori_core.workers.shell.ruling import Refusal
+from todori_core.workers.shell.syntax import parse
+from todori_core.workers.shell.words import expand
 
 
 def rule(repo, command, architect=False, cwd=""):

@@ -1,6 +1,6 @@
 import subprocess
 
-from todori_core.pipeline.tampering.scan import scan_diff
+from todori_core.sprint.tampering.scan import scan_diff
 from todori_core.workspace.git import Git
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.tampering.scanning import edit, whole_scan
-from todori_core.pipeline.tampering.successors import with_successors
+from todori_core.sprint.tampering.successors import with_successors
 from todori_core.workspace.checks.comparison import new_failures
 from todori_core.workspace.checks.model import CheckResult, Failure
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from todori_core.pipeline.tampering.ticket import Ticket
+from todori_core.sprint.tampering.ticket import Ticket
 
 ASKING = [
     "Remove the obsolete tests",

@@ -1,4 +1,4 @@
-from todori_core.pipeline.state import Unit
+from todori_core.sprint.state import Unit
 
 
 def unit(number, title, **state):

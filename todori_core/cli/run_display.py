@@ -13,8 +13,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from todori_core.cli.output import wants_json
-from todori_core.pipeline.runner.events import Event
-from todori_core.pipeline.runner.running import Listener
+from todori_core.sprint.runner.events import Event
+from todori_core.sprint.runner.running import Listener
 from todori_core.text import one_line, printable
 
 _STYLES = {"built": "green", "parked": "red", "shelved": "yellow"}

@@ -5,7 +5,7 @@ import os
 import click
 
 from todori_core.cli.output import emit
-from todori_core.pipeline.protocol import Turn
+from todori_core.workers.protocol import Turn
 
 take_over_option = click.option(
     "--take-over",

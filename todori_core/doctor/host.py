@@ -17,7 +17,7 @@ INSTALL = "claude plugin install todori@todori"
 
 
 def claude_code(project: Project) -> Iterator[Finding]:
-    from todori_core.pipeline.runner.headless import find_claude
+    from todori_core.sprint.runner.headless import find_claude
     from todori_core.workspace.processes import run_process
 
     if os.environ.get("CLAUDECODE") and not shutil.which("claude"):  # as under an editor's own copy

@@ -23,7 +23,7 @@ def python(project: Project) -> Iterator[Finding]:
 
 
 def git(project: Project) -> Iterator[Finding]:
-    from todori_core.pipeline.preflight import require_committable
+    from todori_core.sprint.preflight import require_committable
 
     version = Git(project.root)("version").removeprefix("git version ")
     yield ok(f"{version}, ready to commit on {require_committable(project)}")

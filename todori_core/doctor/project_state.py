@@ -41,7 +41,7 @@ def board(project: Project) -> Iterator[Finding]:
 
 
 def checks(project: Project) -> Iterator[Finding]:
-    from todori_core.pipeline.preflight import require_runnable
+    from todori_core.sprint.preflight import require_runnable
     from todori_core.workspace.checks.comparison import NO_CHECKS
     from todori_core.workspace.checks.detection import detect_checks
 

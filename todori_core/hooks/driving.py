@@ -5,8 +5,9 @@ import re
 from todori_core.board import queries
 from todori_core.errors import TodoriError
 from todori_core.hooks.answers import Answer, Payload, decision, specific
-from todori_core.pipeline import driver, second_chances
-from todori_core.pipeline.protocol import Turn
+from todori_core.sprint import second_chances
+from todori_core.workers import driver
+from todori_core.workers.protocol import Turn
 from todori_core.workspace.project import find_project
 
 _RELAYED = r"( --(rerun|send-back)( T\d+)*)?"  # the options that the skills themselves use

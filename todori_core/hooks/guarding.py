@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from todori_core.hooks.answers import Answer, Payload, decision, worker_of
-from todori_core.pipeline.workers import guard, roles
-from todori_core.pipeline.workers.paths import RefusedError
+from todori_core.workers import guard, roles
+from todori_core.workers.paths import RefusedError
 from todori_core.workspace.project import find_project
 
 

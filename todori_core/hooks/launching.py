@@ -5,11 +5,10 @@ import re
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.hooks.answers import Answer, Payload, decision, specific
-from todori_core.pipeline import driver
-from todori_core.pipeline.protocol import Turn
-from todori_core.pipeline.workers import assignment as assignments
-from todori_core.pipeline.workers import roles, usage
-from todori_core.pipeline.workers.assignment import Assignment
+from todori_core.workers import assignment as assignments
+from todori_core.workers import driver, roles, usage
+from todori_core.workers.assignment import Assignment
+from todori_core.workers.protocol import Turn
 from todori_core.workspace.project import Project, find_project
 
 
@@ -64,7 +63,7 @@ def after_return(payload: Payload, agent: str) -> Answer | None:
 
 
 def _next_order(project: Project, board: Board, assignment: Assignment) -> Turn:
-    from todori_core.pipeline.stepping import step_without_commands
     from todori_core.review.flows import FLOWS
+    from todori_core.workers.stepping import step_without_commands
 
     return step_without_commands(project, board, FLOWS[assignment.flow])

@@ -69,7 +69,7 @@ def _after_item(project: Project, payload: Payload) -> Pause | None:
 
 
 def _after_unit(project: Project, payload: Payload) -> Pause | None:
-    from todori_core.pipeline.state import Sprint
+    from todori_core.sprint.state import Sprint
 
     if not project.board_path.is_file() or "NEXT stop" in str(payload.get("tool_response")):
         return None

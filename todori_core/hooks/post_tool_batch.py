@@ -1,7 +1,7 @@
 """After a worker's calls, and every hook on them, have ended."""
 
 from todori_core.hooks.answers import Payload
-from todori_core.pipeline.workers.roles import WRITERS, worker_named
+from todori_core.workers.roles import WRITERS, worker_named
 
 
 def handle(payload: Payload) -> None:

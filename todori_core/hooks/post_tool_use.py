@@ -1,7 +1,7 @@
 """After a tool call: note a worker's write, pass on the next order, or keep the move log."""
 
 from todori_core.hooks.answers import Answer, Payload
-from todori_core.pipeline.workers.roles import WRITERS, worker_named
+from todori_core.workers.roles import WRITERS, worker_named
 
 
 def handle(payload: Payload) -> Answer | None:

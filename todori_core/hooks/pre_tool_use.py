@@ -7,7 +7,7 @@ import re
 from itertools import pairwise
 
 from todori_core.hooks.answers import Answer, Payload
-from todori_core.pipeline.workers.roles import worker_named
+from todori_core.workers.roles import worker_named
 
 
 def handle(payload: Payload) -> Answer | None:

@@ -7,8 +7,8 @@ _COMMANDS = {"todori:todoist-execute": "step", "todori:todoist-review": "review"
 
 def handle(payload: Payload) -> None:
     if command := _COMMANDS.get(payload.get("command_name", "")):
-        from todori_core.pipeline.driver import Invitation
-        from todori_core.pipeline.state import Sprint
+        from todori_core.sprint.state import Sprint
+        from todori_core.workers.driver import Invitation
         from todori_core.workspace.project import find_project
 
         project, words = find_project(payload["cwd"]), payload.get("command_args", "").lower().split()

@@ -3,7 +3,7 @@
 import re
 
 from todori_core.hooks.answers import Answer, Payload, specific
-from todori_core.pipeline.workers import assignment as assignments
+from todori_core.workers import assignment as assignments
 from todori_core.workspace.project import find_project
 
 

@@ -19,7 +19,7 @@ MOVES_BYTES = 900
 NAME_LENGTH = 60
 # Each is slow to import, and has nothing to say unless the board has a record of one of these kinds.
 PROGRESS_MODULES = {
-    "todori_core.pipeline.progress": ("unit", "sprint"),
+    "todori_core.sprint.progress": ("unit", "sprint"),
     "todori_core.review.progress": ("audit-run",),
 }
 

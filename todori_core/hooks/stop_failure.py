@@ -1,7 +1,7 @@
 """A worker has ended on an error of the service, with no report."""
 
 from todori_core.hooks.answers import Payload, worker_of
-from todori_core.pipeline.workers import assignment as assignments
+from todori_core.workers import assignment as assignments
 from todori_core.workspace.project import find_project
 
 

@@ -1,9 +1,9 @@
 """A worker has ended: its own last message is its report."""
 
 from todori_core.hooks.answers import Answer, Payload, worker_of
-from todori_core.pipeline.workers import assignment as assignments
-from todori_core.pipeline.workers import reports, usage
-from todori_core.pipeline.workers.roles import worker_named
+from todori_core.workers import assignment as assignments
+from todori_core.workers import reports, usage
+from todori_core.workers.roles import worker_named
 from todori_core.workspace.project import find_project
 
 

@@ -6,17 +6,17 @@ from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.errors import TodoriError
 from todori_core.memory import move_log
-from todori_core.pipeline.protocol import Turn
-from todori_core.pipeline.state import Unit
-from todori_core.pipeline.ticket import Ticket
-from todori_core.pipeline.workers import assignment as assignments
-from todori_core.pipeline.workers import reports, roles
-from todori_core.pipeline.workers.assignment import Assignment
-from todori_core.pipeline.workers.receipts import ReceiptError
 from todori_core.review import briefs, memo, queue, triage, verdicts
 from todori_core.review.scope import Scopes
 from todori_core.review.state import Audit, History, Scope
 from todori_core.review.subjects import conditions, subject, wording
+from todori_core.sprint.state import Unit
+from todori_core.workers import assignment as assignments
+from todori_core.workers import reports, roles
+from todori_core.workers.assignment import Assignment
+from todori_core.workers.protocol import Turn
+from todori_core.workers.receipts import ReceiptError
+from todori_core.workers.ticket import Ticket
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 

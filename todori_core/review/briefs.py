@@ -1,11 +1,11 @@
 """What the audit's workers are told."""
 
-from todori_core.pipeline import briefs
-from todori_core.pipeline.ticket import Ticket
 from todori_core.rendering import render
 from todori_core.review import memo
 from todori_core.review.scope import Scopes
 from todori_core.review.state import Case, History, Smoke
+from todori_core.workers import briefs
+from todori_core.workers.ticket import Ticket
 from todori_core.workspace.project import Project
 
 LISTED_FILES = 100

@@ -1,11 +1,11 @@
 """The slow half of an audit: the checks and the screenshots, once for all tickets on a tree."""
 
-from todori_core.pipeline.ticket import Ticket
 from todori_core.review.charging import Pass
 from todori_core.review.scope import GATED, Scopes
 from todori_core.review.state import Audit, Case, Scope
 from todori_core.review.subjects import wording
 from todori_core.review.ui.inspection import inspect
+from todori_core.workers.ticket import Ticket
 from todori_core.workspace.checks.detection import detect_checks
 
 _ELSEWHERE = "Its commit is not on this branch. Switch to its branch, or merge that."

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from todori_core.memory import builds
-from todori_core.pipeline import diffs
-from todori_core.pipeline.state import OLD_FAILURES
 from todori_core.review.scope import GATED, Scopes
 from todori_core.review.state import CheckRun, Scope, Smoke
+from todori_core.sprint.state import OLD_FAILURES
 from todori_core.text import abridged, location, one_line
+from todori_core.workers import diffs
 from todori_core.workspace.checks.comparison import new_failures, unchecked
 from todori_core.workspace.checks.diagnostics import ALARMING
 from todori_core.workspace.checks.model import READING_KINDS, Check, CheckResult, Failure

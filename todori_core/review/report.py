@@ -7,11 +7,11 @@ from datetime import datetime
 from functools import cache
 
 from todori_core.errors import TodoriError
-from todori_core.pipeline.workers.receipts import MARKS
 from todori_core.rendering import render
 from todori_core.review import artifacts
 from todori_core.review.state import Evidence, Finding, Result, Review, Scope, Smoke
 from todori_core.text import printable
+from todori_core.workers.receipts import MARKS
 from todori_core.workspace.files import behind_symlink, write_atomically
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project

@@ -8,12 +8,12 @@ from functools import cached_property
 from todori_core.board.store import Board
 from todori_core.board.task import Task
 from todori_core.memory import builds
-from todori_core.pipeline.ticket import Ticket
 from todori_core.review.state import Scope, Source
+from todori_core.workers.ticket import Ticket
+from todori_core.workspace.checkouts import snapshot
+from todori_core.workspace.checkouts.reading import is_own
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
-from todori_core.workspace.trees import snapshot
-from todori_core.workspace.trees.reading import is_own
 
 GATED: tuple[Source, ...] = ("built", "elsewhere")
 GUESSED: tuple[Source, ...] = ("diff", "located", "none")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
-from todori_core.pipeline.stored import Stored
+from todori_core.workers.stored import Stored
 
 # `unverified` is no pass, but nothing was found against the code, so it is not built again.
 Outcome = Literal["passed", "failed", "unverified"]

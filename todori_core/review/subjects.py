@@ -1,7 +1,7 @@
 """What a case and a reviewer's verdict are about. When that changes, they no longer count."""
 
-from todori_core.pipeline.ticket import Ticket
 from todori_core.review.state import Case
+from todori_core.workers.ticket import Ticket
 from todori_core.workspace.settings import Settings
 from todori_core.workspace.temporary import digest
 

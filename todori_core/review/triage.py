@@ -5,13 +5,13 @@ from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id
 from todori_core.errors import TodoriError
 from todori_core.memory import move_log
-from todori_core.pipeline.preflight import NOT_CHECKED
-from todori_core.pipeline.ticket import AUTHOR
-from todori_core.pipeline.workers import assignment as assignments
-from todori_core.pipeline.workers.assignment import Assignment
 from todori_core.review import memo, queue
 from todori_core.review.state import Audit, History, Request, Result, Smoke
+from todori_core.sprint.preflight import NOT_CHECKED
 from todori_core.text import one_line
+from todori_core.workers import assignment as assignments
+from todori_core.workers.assignment import Assignment
+from todori_core.workers.ticket import AUTHOR
 from todori_core.workspace.project import Project
 
 _LABELS = {"failed": "FAILED", "unverified": "NOT VERIFIED"}

@@ -1,12 +1,12 @@
 """One call of `todori review`: a step of the audit, or sending back what failed."""
 
 from todori_core.board.store import Board
-from todori_core.pipeline import stepping
-from todori_core.pipeline.driver import Invitation
-from todori_core.pipeline.protocol import Turn
-from todori_core.pipeline.state import Sprint
 from todori_core.review import audit, queue, triage
+from todori_core.sprint.state import Sprint
 from todori_core.todoist import mirror
+from todori_core.workers import stepping
+from todori_core.workers.driver import Invitation
+from todori_core.workers.protocol import Turn
 from todori_core.workspace.project import Project
 
 

@@ -5,12 +5,6 @@ import time
 from todori_core.board import changes, moves
 from todori_core.board.store import Board
 from todori_core.board.task import Proof, Task
-from todori_core.pipeline.state import News
-from todori_core.pipeline.ticket import AUTHOR, Ticket
-from todori_core.pipeline.workers import assignment as assignments
-from todori_core.pipeline.workers import reports
-from todori_core.pipeline.workers.assignment import Assignment
-from todori_core.pipeline.workers.receipts import ReceiptError
 from todori_core.review import memo
 from todori_core.review.scope import GUESSED, Scopes
 from todori_core.review.state import (
@@ -25,7 +19,13 @@ from todori_core.review.state import (
     Smoke,
     Verdict,
 )
+from todori_core.sprint.state import News
 from todori_core.text import abridged, one_line
+from todori_core.workers import assignment as assignments
+from todori_core.workers import reports
+from todori_core.workers.assignment import Assignment
+from todori_core.workers.receipts import ReceiptError
+from todori_core.workers.ticket import AUTHOR, Ticket
 from todori_core.workspace.files import behind_symlink, content_of
 
 KEPT_VERDICTS = 200

@@ -8,7 +8,7 @@ from todori_core.board.store import Board
 from todori_core.errors import TodoriError
 from todori_core.memory.working_list import wording
 from todori_core.memory.working_list.items import Item, Status, WorkingList
-from todori_core.pipeline.state import Unit
+from todori_core.sprint.state import Unit
 from todori_core.ui.cells import fitted
 from todori_core.ui.sprint_line import active_units, sprint_line
 from todori_core.workspace.project import Project

@@ -2,7 +2,7 @@
 
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
-from todori_core.pipeline.state import Unit
+from todori_core.sprint.state import Unit
 from todori_core.text import one_line
 from todori_core.workspace.project import Project
 

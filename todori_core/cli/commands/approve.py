@@ -2,7 +2,7 @@ import click
 
 from todori_core.board import queries
 from todori_core.cli.output import emit, json_option
-from todori_core.pipeline import second_chances
+from todori_core.sprint import second_chances
 from todori_core.workspace.project import find_project
 
 

@@ -14,11 +14,11 @@ from todori_core.workspace.project import find_project
 @json_option
 def command(only_list: bool, fresh: bool) -> None:
     """Run the project's checks on the working tree."""
+    from todori_core.workspace.checkouts import snapshot
     from todori_core.workspace.checks.cache import forget_results
     from todori_core.workspace.checks.comparison import NO_CHECKS, unchecked
     from todori_core.workspace.checks.detection import detect_checks
     from todori_core.workspace.checks.running import run_checks
-    from todori_core.workspace.trees import snapshot
 
     project = find_project()
     checks = detect_checks(project)

@@ -1,7 +1,7 @@
 import click
 
 from todori_core.cli.output import emit, json_option
-from todori_core.pipeline import preflight
+from todori_core.sprint import preflight
 from todori_core.workspace.project import find_project
 
 

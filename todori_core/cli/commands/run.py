@@ -5,9 +5,9 @@ import click
 
 from todori_core.cli.output import json_option
 from todori_core.cli.run_display import display
-from todori_core.pipeline.preflight import require_committable
-from todori_core.pipeline.runner.plan import Run
-from todori_core.pipeline.runner.running import Runner
+from todori_core.sprint.preflight import require_committable
+from todori_core.sprint.runner.plan import Run
+from todori_core.sprint.runner.running import Runner
 from todori_core.workspace.project import find_project
 
 

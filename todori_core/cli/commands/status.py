@@ -3,7 +3,7 @@ import click
 from todori_core.board.overview import overview
 from todori_core.cli.output import emit, json_option
 from todori_core.cli.status_text import status_lines
-from todori_core.pipeline import progress
+from todori_core.sprint import progress
 from todori_core.todoist import mirror
 from todori_core.workspace.owner import current_owner
 from todori_core.workspace.project import find_project

@@ -2,8 +2,9 @@ import click
 
 from todori_core.cli.output import json_option
 from todori_core.cli.turns import emit_turn, take_over_option
-from todori_core.pipeline import machine, preflight, stepping
-from todori_core.pipeline.state import Sprint
+from todori_core.sprint import machine, preflight
+from todori_core.sprint.state import Sprint
+from todori_core.workers import stepping
 from todori_core.workspace.project import find_project
 
 

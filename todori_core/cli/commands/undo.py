@@ -2,7 +2,7 @@ import click
 
 from todori_core.board import queries
 from todori_core.cli.output import emit, json_option
-from todori_core.pipeline.undo import undo
+from todori_core.sprint.undo import undo
 from todori_core.workspace.project import find_project
 
 

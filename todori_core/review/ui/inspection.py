@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 
 from todori_core.errors import TodoriError
-from todori_core.pipeline.ticket import Ticket
 from todori_core.review.state import Case, Scope, Shot
 from todori_core.review.ui import routes
 from todori_core.review.ui.imports import Imports
 from todori_core.review.ui.routes import Route
 from todori_core.review.ui.shooting import photograph
 from todori_core.text import one_line
+from todori_core.workers.ticket import Ticket
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 from todori_core.workspace.toolchains.dev_servers import App, detect_apps

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from todori_core.pipeline.ticket import Ticket
 from todori_core.review.ui.imports import Imports
 from todori_core.review.ui.layouts import Layout
+from todori_core.workers.ticket import Ticket
 from todori_core.workspace.toolchains.dev_servers import App
 
 GUESSES = 4

@@ -16,6 +16,7 @@ from todori_core.review.ui import browser, installing, routes
 from todori_core.review.ui.login import Login
 from todori_core.review.ui.sights import shot_of
 from todori_core.text import one_line
+from todori_core.workspace.checkouts import checkout
 from todori_core.workspace.checks.model import Check
 from todori_core.workspace.checks.reading import Reading, shortened
 from todori_core.workspace.checks.variables import check_variables
@@ -28,7 +29,6 @@ from todori_core.workspace.temporary import digest
 from todori_core.workspace.toolchains import python_environment
 from todori_core.workspace.toolchains.dev_servers import App
 from todori_core.workspace.toolchains.survey import Survey
-from todori_core.workspace.trees import checkout
 
 if TYPE_CHECKING:
     from todori_core.review.ui.camera import Plan, Sight

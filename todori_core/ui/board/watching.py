@@ -5,7 +5,7 @@ from todori_core.memory.onlooking import watched_board
 from todori_core.memory.working_list import journal
 from todori_core.memory.working_list.finding import Onlooker
 from todori_core.memory.working_list.items import WorkingList
-from todori_core.pipeline.state import Unit
+from todori_core.sprint.state import Unit
 from todori_core.ui.board import cards
 from todori_core.ui.board.cards import Card
 from todori_core.ui.board.search import SearchIndex

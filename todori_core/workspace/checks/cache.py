@@ -7,12 +7,12 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from todori_core import __version__
+from todori_core.workspace.checkouts.reading import project_git
 from todori_core.workspace.checks import inputs
 from todori_core.workspace.checks.model import Check, CheckResult
 from todori_core.workspace.files import write_atomically
 from todori_core.workspace.project import Project
 from todori_core.workspace.temporary import digest
-from todori_core.workspace.trees.reading import project_git
 
 MAX_ENTRIES = 300
 MAX_BYTES = 50_000_000

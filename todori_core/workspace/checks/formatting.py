@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Container, Iterator
 from pathlib import Path
 
+from todori_core.workspace.checkouts import checkout
 from todori_core.workspace.checks.diagnostics import NOT_FORMATTED
 from todori_core.workspace.checks.model import Check, CheckResult
 from todori_core.workspace.checks.variables import check_variables
@@ -14,7 +15,6 @@ from todori_core.workspace.files import content_of
 from todori_core.workspace.processes import run_process
 from todori_core.workspace.project import Project
 from todori_core.workspace.toolchains.commands import simple
-from todori_core.workspace.trees import checkout
 
 # Any other option may set a style, which the printed file would then lack.
 _PLAIN_OPTIONS = {"--check", "-c", "-l", "-q", "--quiet", "--ignore-path", "--ignore-unknown", "--log-level"}

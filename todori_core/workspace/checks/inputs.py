@@ -9,12 +9,12 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from todori_core.workspace.checkouts.reading import ignored, is_cache, is_own
 from todori_core.workspace.checks.model import Check
 from todori_core.workspace.files import content_of
 from todori_core.workspace.git import Git
 from todori_core.workspace.processes import run_process
 from todori_core.workspace.toolchains.survey import search_path, upwards
-from todori_core.workspace.trees.reading import ignored, is_cache, is_own
 
 FILES_PER_FOLDER = 2000
 _LOCAL_INPUT = re.compile(r"(^|/)\.env[^/]*$|\.(pyi?|[cm]?[jt]sx?|go|rs|toml|ini|cfg|ya?ml)$")

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+from todori_core.workspace.checkouts import Checkout, checkout
+from todori_core.workspace.checkouts.restoring import Changes
 from todori_core.workspace.checks.cache import Cache
 from todori_core.workspace.checks.execution import execute
 from todori_core.workspace.checks.model import READING_KINDS, Check, CheckResult, Failure
 from todori_core.workspace.checks.reading import described
 from todori_core.workspace.processes import unwinding_on_signals
 from todori_core.workspace.project import Project
-from todori_core.workspace.trees import Checkout, checkout
-from todori_core.workspace.trees.restoring import Changes
 
 # Next words it one way for `dev` and another for `build`, so no committed version could pass.
 _NEVER_STEADY = "next-env.d.ts"

@@ -4,12 +4,12 @@ import os
 import shlex
 from pathlib import Path
 
+from todori_core.workspace.checkouts import tree_variables
+from todori_core.workspace.checkouts.scratch import home
 from todori_core.workspace.checks.model import Check
 from todori_core.workspace.project import Project
 from todori_core.workspace.temporary import digest, private_folder
 from todori_core.workspace.toolchains.survey import read_json, search_path
-from todori_core.workspace.trees import tree_variables
-from todori_core.workspace.trees.scratch import home
 
 _QUIET_AND_HARMLESS = {
     "UV_NO_SYNC": "1",

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from todori_core.errors import TodoriError
+from todori_core.workspace.checkouts.reading import project_git, untracked
 from todori_core.workspace.files import read_text
 from todori_core.workspace.processes import environment
 from todori_core.workspace.project import Project
 from todori_core.workspace.system import VENV_PROGRAMS
-from todori_core.workspace.trees.reading import project_git, untracked
 
 MANIFEST_LIMIT = 5_000_000
 # What lies in one of these is a sample or someone else's, not a part of the project.

@@ -1,0 +1,145 @@
+import contextlib
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from todori_core.workers import receipts
+from todori_core.workers.receipts import Finding, Location, ReceiptError, Work
+
+ROOT = "/home/someone/my shop"
+DECORATIONS = [
+    lambda text: text,
+    lambda text: "\ufeff" + text.replace("\n", "\r\n\r\n"),
+    lambda text: f"```text\n{text}\n```",
+    lambda text: "\n".join(f"- `{line}`" for line in text.split("\n")),
+    lambda text: f"I have read the code and traced it.\n\n## Receipt\n{text}",
+    lambda text: "\n".join(f"{n}. _{line}_" for n, line in enumerate(text.split("\n"))),
+    lambda text: re.sub(r"shop/\w+\.py:\d+(?= |$)", r"[\g<0>](somewhere#L1)", text, flags=re.MULTILINE),
+    lambda text: text.replace("shop/", f"{ROOT}/shop/"),
+    lambda text: text.replace("shop/", "./shop/").replace("—", "-"),
+    lambda text: text.replace("🔴 ", "").replace("🟡 ", ""),  # the host tells its agents to avoid emoji
+]
+
+
+@pytest.mark.parametrize("decorate", DECORATIONS)
+def test_decoration_makes_no_difference(decorate):
+    found = "Defs:\nshop/cart.py:12 — add_item\nRefs:\nshop/my api.py:40 — post\n1 defs, 1 refs."
+    assert receipts.parse_locations(decorate(found), ROOT) == [
+        Location("Defs", "shop/cart.py", 12, "add_item"),
+        Location("Refs", "shop/my api.py", 40, "post"),
+    ]
+    built = "shop/cart.py:12-18 — reject negatives\ncontract: add(**options) is idempotent\nverified: ok"
+    work = Work("done", "", ["shop/cart.py — reject negatives"], ["add(**options) is idempotent"])
+    assert receipts.parse_builder(decorate(built), ROOT) == work
+    made = "files: 1 | new: 1 | edit: 0 | delete: 0\nshop/list.py — new store\nsummary: saved — per user"
+    assert receipts.parse_architect(decorate(made), ROOT).changes == ["shop/list.py — new store"]
+    judged = "ok 1 shop/cart.py:14\nshop/cart.py:20: 🔴 bug: no tax.\nshop/api.py:3: 🟡 risk: a bug: slow."
+    verdict = receipts.parse_verdict(decorate(judged), ROOT, 2)
+    assert verdict.evidence == [(1, "shop/cart.py", 14)]
+    assert verdict.findings == [
+        Finding("bug", "shop/cart.py", 20, "no tax."),
+        Finding("risk", "shop/api.py", 3, "a bug: slow."),
+    ]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I traced a.py:5 and found no issues.\n✅ ok 1: a.py:5.\n_No issues found._",
+        "ok 1 — a.py:L5: the button raises an exception\nNo issues!",
+        "OK criterion 1 a.py:5:3 (partial_sum)\nFindings:\n- a.py:6 — 🟡 **risk**: slow",
+    ],
+)
+def test_a_pass_as_models_write_it(message):
+    assert receipts.parse_verdict(message, ROOT, 1).evidence == [(1, "a.py", 5)]
+
+
+@pytest.mark.parametrize("line", ["a.py:5-6: add it", "a.py: add it", "a.py (new) - add it", "a.py:5 add it"])
+def test_a_change_as_models_write_it(line):
+    assert receipts.parse_builder(f"{line}\nVerified: OK ✅", ROOT).changes == ["a.py — add it"]
+
+
+def test_the_other_answers():
+    assert receipts.parse_locations("No match.", ROOT) == []
+    assert receipts.parse_builder("too-big. split: a.py, b.py, c.py", ROOT).outcome == "too-big"
+    assert receipts.parse_builder("a.py:1 — x\nverified: mismatch @ a.py:14", ROOT).outcome == "mismatch"
+    assert receipts.parse_architect("too-small. use ae-builder", ROOT).outcome == "too-small"
+
+
+def test_a_change_is_cut_to_ten_words():
+    work = receipts.parse_builder(f"a.py:1 — {'word ' * 30}\nverified: ok", ROOT)
+    assert work.changes == ["a.py — " + " ".join(["word"] * 10)]
+
+
+@pytest.mark.parametrize(
+    ("parse", "message"),
+    [
+        (receipts.parse_locations, "Read-only. Spawn ae-builder."),
+        (receipts.parse_builder, "All done, the tests pass."),
+        (receipts.parse_builder, "verified: ok"),
+        (receipts.parse_builder, "a.py:1 — x\nnot verified: ok"),
+        (receipts.parse_architect, "a.py — x\nsummary: done"),
+        (receipts.parse_architect, "files: 1 | new: 1 | edit: 0 | delete: 0\na.py — x"),
+    ],
+)
+def test_what_is_not_a_receipt(parse, message):
+    with pytest.raises(ReceiptError):
+        parse(message, ROOT)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "",
+        "ok 1\nNo issues.",
+        "ok 1 a.py\nNo issues.",
+        "not ok 1 a.py:1\nNo issues.",
+        "ok 1 a.py:1",
+        "ok 1 a.py:1 — NOT met\nNo issues.",
+        "ok 1 a.py:1\nNo 🔴 findings.",
+        "ok 1 a.py:1\nok 2 a.py:1\nNo issues.",
+        "ok 1 a.py:1\nThough it cannot work.\nNo issues.",
+        "Criterion 1 isn't met.\nok 1 a.py:1\nNo issues.",
+        "The total ignores tax.\nok 1 a.py:1\nNo issues.",
+        "Verdict: changes requested\nok 1 a.py:1\nNo issues.",
+        "0 criteria are met.\nok 1 a.py:1\nNo issues.",
+        "a.py:1: overflows\nok 1 a.py:1\nNo issues.",
+        "a.py:1: 🟡 risk: criterion 1 may be unmet.",
+    ],
+)
+def test_what_is_not_a_pass(message):
+    with pytest.raises(ReceiptError):
+        receipts.parse_verdict(message, ROOT, 1)
+
+
+pieces = st.sampled_from(
+    ["ok 1 a.py:1", "No issues.", "a.py:2: ", "🟡 risk: ", "❓", "```", "\n", " ", "- ", "x" * 700]
+)
+messages = st.lists(pieces | st.text(max_size=8), max_size=10).map("".join)
+
+
+@given(messages, messages)
+def test_a_red_mark_anywhere_is_never_a_pass(before, after):
+    with contextlib.suppress(ReceiptError):
+        assert receipts.parse_verdict(f"ok 1 a.py:1\n{before}🔴{after}\nNo issues.", ROOT, 1).bugs
+
+
+@given(messages)
+def test_a_pass_always_has_evidence_for_every_criterion(message):
+    with contextlib.suppress(ReceiptError):
+        verdict = receipts.parse_verdict(message, ROOT, 1)
+        assert verdict.bugs or {number for number, _, _ in verdict.evidence} == {1}
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("`calc.py:2`: 🔴 bug: `return total` is early", "`return total` is early"),
+        ("`calc.py:2: 🔴 bug: it returns early`", "it returns early"),
+    ],
+)
+def test_code_in_a_finding_stays_marked(line, text):
+    [finding] = receipts.parse_verdict(line, "/project", 1).findings
+    assert (finding.path, finding.line, finding.text) == ("calc.py", 2, text)

@@ -1,0 +1,117 @@
+"""What must hold before a model is paid, and the offer of a sprint branch."""
+
+import os
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from todori_core.board import queries
+from todori_core.board.store import Board
+from todori_core.board.task import task_id
+from todori_core.errors import TodoriError
+from todori_core.sprint.state import News, Sprint, Unit
+from todori_core.workers.stored import Stored
+from todori_core.workspace.checks.model import Check
+from todori_core.workspace.git import Git
+from todori_core.workspace.project import Project
+
+NOT_CHECKED = "NOT CHECKED:"
+MINIMUM_GIT = (2, 38)  # for `git merge-tree --write-tree`
+_OPERATIONS = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "BISECT_LOG": "bisect",
+}
+
+
+@dataclass
+class BranchOffer(Stored):
+    """It was made for this sprint."""
+
+    kind = "branch-offer"
+
+
+def require_committable(project: Project) -> str:
+    """Returns the branch that a commit would go on."""
+    git = Git(project.root)
+    if project.git_dir is None:
+        raise TodoriError(
+            "This is not a git repository, and each unit ends in a commit.", "Run git init and commit."
+        )
+    if tuple(map(int, re.findall(r"\d+", git("version"))[:2])) < MINIMUM_GIT:
+        raise TodoriError(f"{git('version')} is too old.", "Install git 2.38 or later.")
+    for marker, operation in _OPERATIONS.items():
+        if (project.git_dir / marker).exists():
+            raise TodoriError(f"A git {operation} is under way.", "Finish or abort it first.")
+    if git.head() is None:
+        raise TodoriError("The repository has no commit yet.", "Make a first one: git add . && git commit")
+    if not (branch := git.branch()):
+        raise TodoriError("HEAD is detached, so commits could be lost.", "Make a branch: git switch -c NAME")
+    if not all(git.optional("var", role) for role in ("GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT")):
+        raise TodoriError(
+            "Git has no identity to commit with.", "Set user.name and user.email with git config."
+        )
+    return branch
+
+
+def require_branch(current: str | None, unit: Unit) -> None:
+    if current != unit.branch:
+        raise TodoriError(
+            f"{task_id(unit.task)} is being built on the branch {unit.branch}, which is not checked out.",
+            f"Go back to it, or give the unit up with: todori move {task_id(unit.task)} backlog",
+        )
+
+
+def require_runnable(checks: list[Check]) -> None:
+    """Without a linter, a sprint goes on and is marked unchecked. Without the tests, it would be wasted."""
+    missing = [check for check in checks if check.missing]
+    if missing and (len(missing) == len(checks) or any(check.kind == "tests" for check in missing)):
+        raise TodoriError(
+            "\n".join(
+                [
+                    "No unit could be checked, since a tool is missing:",
+                    *(f"{c.name}: {c.missing}" for c in missing),
+                ]
+            ),
+            f"To build without it, put `{missing[0].name} = false` under [checks] in .todori/config.toml.",
+        )
+
+
+def describe(project: Project, board: Board) -> list[str]:
+    """What the execute skill reads before its first step."""
+    from todori_core.todoist import mirror, offers
+    from todori_core.workspace.checks.comparison import unchecked
+    from todori_core.workspace.checks.detection import detect_checks
+
+    lines = mirror.catch_up(project, board) if mirror.is_linked(board) else [offers.LOCAL]
+    if not queries.unit_numbers_in(board, board.roles["sprint"]) or Unit.load(project, board):
+        return lines
+    branch, checks = require_committable(project), detect_checks(project)
+    require_runnable(checks)
+    lines += [f"Warning: {reason}" for reason in unchecked(checks, [])]
+    attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
+    begun = (Sprint.load(project, board) or Sprint()).finished or BranchOffer.load(project, board)
+    if attended and not begun and _is_default(Git(project.root), branch):
+        BranchOffer().save(project, board)
+        lines.append(f"This is the default branch, {branch}: offer a sprint branch.")
+    return lines
+
+
+def start_branch(project: Project, board: Board) -> None:
+    """Leave the default branch for a new one. Elsewhere, and in the middle of a unit, do nothing."""
+    git = Git(project.root)
+    if not Unit.load(project, board) and _is_default(git, require_committable(project)):
+        taken = git("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split()
+        names = (f"sprint-{date.today()}{f'-{n}' if n > 1 else ''}" for n in range(1, len(taken) + 2))
+        name = next(name for name in names if name not in taken)
+        git("switch", "--quiet", "--no-track", "--create", name)
+        News.tell(project, board, f"The commits go on the new branch {name}.")
+
+
+def _is_default(git: Git, branch: str) -> bool:
+    if remote_head := git.optional("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
+        return remote_head == f"refs/remotes/origin/{branch}"
+    return branch in ("main", "master", "trunk", git.optional("config", "init.defaultBranch"))

@@ -1,0 +1,25 @@
+"""Who builds a unit, and on which model."""
+
+import re
+from pathlib import Path
+
+from todori_core.workers import roles
+from todori_core.workers.ticket import Ticket
+
+_NO_LOGIC = (".md", ".mdx", ".rst", ".txt", ".css", ".scss", ".json", ".toml", ".yaml", ".yml", ".ini", ".po")
+_MECHANICAL = r"(?i)^(rename|reword|bump)\b|\b(typos?|spelling|wording|docstrings?)\b"
+
+
+def files_to_change(ticket: Ticket, definitions: list[str]) -> list[str]:
+    return sorted({*ticket.planned_files, *definitions})
+
+
+def agent_for(root: Path, files: list[str]) -> str:
+    """The builder takes edits to a few files that exist. With none known, something must be created."""
+    small = 0 < len(files) <= roles.BUILDER_FILES and all((root / path).is_file() for path in files)
+    return roles.BUILDER if small else roles.ARCHITECT
+
+
+def builder_model(ticket: Ticket, files: list[str]) -> str:
+    no_logic = files and all(path.lower().endswith(_NO_LOGIC) for path in files)
+    return "haiku" if no_logic or re.search(_MECHANICAL, ticket.task.title) else "sonnet"

@@ -1,0 +1,40 @@
+"""The plugin that a headless worker gets: the agents and the guards, and nothing that costs it context.
+
+It is made for each run, so that the Python package needs no plugin beside it. Having the same name, it
+stands in for an installed Todori.
+"""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import todori_core
+from todori_core.workers.jobs import python_command
+
+# With `claude -p --agent` the worker is the main thread, so its last message comes with Stop.
+_EVENTS = {
+    "PreToolUse": "pre-tool-use",
+    "PostToolUse": "post-tool-use",
+    "PostToolBatch": "post-tool-batch",
+    "Stop": "subagent-stop",
+}
+
+
+def write(folder: Path) -> None:
+    package = Path(todori_core.__file__).parent
+    agents = package / "agents" if (package / "agents").is_dir() else package.parent / "agents"
+    shutil.copytree(agents, folder / "agents", copy_function=shutil.copyfile)
+    hooks = {}
+    for event, name in _EVENTS.items():
+        program, *arguments = python_command("todori_core.hooks.main:main", name)
+        hooks[event] = [{"hooks": [{"type": "command", "command": program, "args": arguments}]}]
+    (folder / ".claude-plugin").mkdir()
+    (folder / ".claude-plugin/plugin.json").write_text(json.dumps({"name": "todori", "hooks": hooks}))
+
+
+def max_turns(folder: Path, agent: str) -> str:
+    """The agent's own limit, which the host applies only to subagents."""
+    return str(
+        re.findall(r"^maxTurns: (\d+)", (folder / f"agents/{agent}.md").read_text("utf-8"), re.MULTILINE)[0]
+    )

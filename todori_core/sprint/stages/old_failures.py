@@ -1,0 +1,40 @@
+"""What a unit owes for failures that were there before it. It need not mend them, unless it is about them."""
+
+import re
+
+from todori_core.sprint.stages.context import Context
+from todori_core.sprint.state import OLD_FAILURES
+from todori_core.text import one_line
+from todori_core.workspace.checks.model import CheckResult
+from todori_core.workspace.checks.reading import described
+
+LISTED = 20
+
+
+def are_acceptable(context: Context, results: list[CheckResult]) -> bool:
+    unit, red = context.unit, [result for result in results if result.status == "failed"]
+    asked = set(re.findall(r"\w+", " ".join([context.ticket.task.title, *context.ticket.criteria])))
+    for result in red:
+        named = [failure for failure in result.failures if _test_name(failure.key) in asked]
+        if named and result.tests:
+            unit.fail(
+                f"{_test_name(named[0].key)}, which the ticket names, still fails",
+                f"The ticket names this test, and it still fails:\n{described(named)}",
+            )
+            return False
+        unloaded = [
+            item.path for item in result.failures if result.tests is not None and item.key == item.path
+        ]
+        if unloaded:
+            unit.unchecked.append(f"{result.name}: {unloaded[0]} cannot be loaded, so its tests did not run.")
+    unit.check_statuses |= {result.name: OLD_FAILURES for result in red}
+    unit.still_failing = [one_line(failure.key, 160) for result in red for failure in result.failures][
+        :LISTED
+    ]
+    return True
+
+
+def _test_name(key: str) -> str:
+    """Only a name that cannot be an ordinary word."""
+    found = re.search(r"\b(test_\w+|Test[A-Z]\w+)(\[.*)?$", key)
+    return found[1] if found else ""

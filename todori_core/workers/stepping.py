@@ -1,0 +1,80 @@
+"""One call of `todori step` or `todori review`."""
+
+import os
+import time
+from contextlib import ExitStack
+from dataclasses import replace
+
+from todori_core.board.store import Board
+from todori_core.errors import TodoriError
+from todori_core.sprint.state import News, Unit
+from todori_core.todoist import mirror
+from todori_core.workers import driver, jobs
+from todori_core.workers.assignment import Assignment
+from todori_core.workers.jobs import Flow
+from todori_core.workers.locks import exclusively, lock
+from todori_core.workers.protocol import Turn
+from todori_core.workspace.project import Project
+
+
+def step(project: Project, board: Board, flow: Flow) -> Turn:
+    try:
+        if board.path is None:
+            return flow(project, board, False)
+        deadline = time.monotonic() + driver.begin_step(project, board)
+        with exclusively(project, board):
+            between_jobs = not (Unit.load(project, board) or Assignment.load(project, board))
+        if between_jobs:
+            News.catch_up(project, board)
+        turn = _step(project, board, flow, deadline)
+    except TodoriError as error:
+        turn = Turn("stop", [str(error)], refused=True)
+    if turn.action == "stop":
+        driver.Invitation.remove(project, board)
+        News.catch_up(project, board, pull=False)
+    return replace(turn, lines=News.take(project, board) + turn.lines)
+
+
+def step_without_commands(project: Project, board: Board, flow: Flow) -> Turn:
+    """For a hook. It passes on an order for a worker, and leaves the rest to a real step."""
+    if mirror.is_linked(board) and not Unit.load(project, board):
+        return Turn("step")  # an audit could end here, and a hook must not wait for the push
+    try:
+        with lock(project, 0):
+            turn = flow(project, board, False)
+    except (TimeoutError, TodoriError):
+        return Turn("step")
+    return replace(turn, lines=News.take(project, board) + turn.lines)
+
+
+def _step(project: Project, board: Board, flow: Flow, deadline: float) -> Turn:
+    turn, has_looked = Turn("step"), False
+    while (patience := max(0, deadline - time.monotonic())) or not has_looked:
+        has_looked = True
+        with ExitStack() as held:
+            try:
+                held.enter_context(lock(project, patience))
+            except TimeoutError:
+                break
+            jobs.raise_if_last_failed(project, board)
+            turn = flow(project, board, False)
+            if turn.action != "step":
+                return turn
+            if not turn.waiting:
+                jobs.note_start(project, board)
+            if not turn.waiting and os.environ.get("SANDBOX_RUNTIME"):  # it ends all that a command started
+                jobs.run_here(project, board, flow)
+                has_looked = False
+                continue
+        if turn.waiting:
+            _wait_for_worker(project, board, deadline)
+        else:
+            jobs.start_and_wait(project, flow, deadline)
+    return turn if turn.waiting else Turn("step", ["Checks are still running."])
+
+
+def _wait_for_worker(project: Project, board: Board, deadline: float) -> None:
+    while (
+        time.monotonic() < deadline and (current := Assignment.load(project, board)) and current.in_background
+    ):
+        time.sleep(0.1)
