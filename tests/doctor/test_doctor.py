@@ -8,7 +8,18 @@ from tests.todoist.standin.server import TOKEN, Server
 from todori_core.doctor.host import TESTED_WITH
 from todori_core.review.ui import browser
 
-NAMES = ["Python", "git", "Claude Code", "hooks", "permissions", "board", "checks", "browser", "Todoist"]
+NAMES = [
+    "Python",
+    "git",
+    "Claude Code",
+    "hooks",
+    "permissions",
+    "board",
+    "checks",
+    "browser",
+    "Todoist",
+    "log",
+]
 
 
 @pytest.fixture

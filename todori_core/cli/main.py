@@ -51,10 +51,14 @@ class Commands(click.Group):
                 return super().invoke(ctx)
         except TodoriError as error:
             report_error(error)
-        except BrokenPipeError:
-            raise
+        except (BrokenPipeError, EOFError, click.ClickException, click.Abort, click.exceptions.Exit):
+            raise  # click deals with these
         except OSError as error:
             report_error(explain(error))
+        except Exception as error:
+            from todori_core.workspace.log import report_unexpected
+
+            report_error(report_unexpected(f"todori {ctx.invoked_subcommand or ''}", error))
         raise click.exceptions.Exit(1)
 
 

@@ -23,6 +23,7 @@ CHECKS: dict[str, Callable[[Project], Iterator[Finding]]] = {
     "checks": project_state.checks,
     "browser": programs.browser,
     "Todoist": project_state.todoist,
+    "log": project_state.log,
 }
 
 

@@ -1,4 +1,4 @@
-"""The board, the checks and the link to Todoist."""
+"""The board, the checks, the link to Todoist and the log."""
 
 import os
 import sqlite3
@@ -15,6 +15,7 @@ from todori_core.errors import TodoriError
 from todori_core.text import counted, one_line
 from todori_core.todoist import credentials, mirror
 from todori_core.todoist.state import Link
+from todori_core.workspace.log import last_failure, log_path
 from todori_core.workspace.project import Project
 
 
@@ -76,6 +77,14 @@ def todoist(project: Project) -> Iterator[Finding]:
         )
     yield _reach(link)
     yield from (warning(line, "Run: todori sync") for line in waiting)
+
+
+def log(project: Project) -> Iterator[Finding]:
+    """An old failure says nothing about today, so it is no warning."""
+    failure = last_failure(project)
+    yield ok(
+        f"{log_path(project)}\nLast failure: {failure}" if failure else f"No failure in {log_path(project)}"
+    )
 
 
 def _reach(link: Link) -> Finding:

@@ -18,6 +18,7 @@ from todori_core.mcp.session import Session
 from todori_core.text import one_line, printable
 from todori_core.validation import checked
 from todori_core.workspace import files
+from todori_core.workspace.log import report_unexpected
 
 # Every conversation pays for this line.
 INSTRUCTIONS = (
@@ -62,6 +63,8 @@ def _server(session: Session) -> Server[Any]:
             text, failed = str(TodoriError(error.cause, next_step)), True
         except OSError as error:
             text, failed = str(files.explain(error)), True
+        except Exception as error:
+            text, failed = str(report_unexpected(f"mcp {request.name}", error)), True
         return types.CallToolResult(content=[types.TextContent(text=printable(text))], is_error=failed)
 
     server: Server[Any] = Server(

@@ -15,8 +15,8 @@ _INDENT = "\n" + " " * 21
 def command() -> None:
     """Check the machine and the project, and say how to mend what is wrong.
 
-    It looks at Python, git, Claude Code, its hooks and permissions, the board, the checks, the browser and
-    the Todoist link. It changes nothing. It exits 1 on a problem, and 0 if there are only warnings.
+    It looks at Python, git, Claude Code, its hooks and permissions, the board, the checks, the browser, the
+    Todoist link and the log. It changes nothing. It exits 1 on a problem, and 0 if there are only warnings.
     """
     from todori_core.doctor.examination import examine
 
