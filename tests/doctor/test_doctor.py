@@ -3,9 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.tools import CLAUDE_CODE
 from tests.todoist.standin.server import TOKEN, Server
-from todori_core.doctor.host import TESTED_WITH
+from todori_core.claude.version import NEWEST_TESTED
 from todori_core.review.ui import browser
 
 NAMES = [
@@ -44,8 +43,7 @@ def files_under(*folders):
 def test_a_healthy_machine(patient):
     assert [(each["name"], each["status"]) for each in patient.json("doctor")] == [(n, "ok") for n in NAMES]
     said = patient.run("doctor").stdout
-    assert f"ok       Claude Code {TESTED_WITH}\n" in said and said.endswith("\nAll is well.\n")
-    assert CLAUDE_CODE.endswith(f"@{TESTED_WITH}")
+    assert f"ok       Claude Code {NEWEST_TESTED}\n" in said and said.endswith("\nAll is well.\n")
 
 
 @pytest.mark.parametrize("state", ["no board", "a board", "tasks.yaml alone", "no git"])

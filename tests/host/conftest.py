@@ -7,19 +7,26 @@ import pytest
 from tests.support import calculator
 from tests.support.host import Host
 from tests.support.team import builds
+from todori_core.claude.version import NEWEST_TESTED
 
 
 @pytest.fixture
-def bare_host():
+def version():
+    """Of Claude Code. `@on_oldest_and_newest` runs a test on both ends of the supported range."""
+    return NEWEST_TESTED
+
+
+@pytest.fixture
+def bare_host(version):
     """Claude Code without the plugin."""
-    with Host() as host:
+    with Host(version=version) as host:
         yield host
 
 
 @pytest.fixture
-def host():
+def host(version):
     """Claude Code with the plugin installed. Give it a script with `host.model.reply = …`."""
-    with Host() as host:
+    with Host(version=version) as host:
         yield host.install()
 
 

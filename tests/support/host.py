@@ -9,13 +9,18 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pytest
+
 from tests.support import tools
 from tests.support.model import ScriptedModel
 from tests.support.repository import PLUGIN_ROOT, Repository
 from tests.support.terminal import Terminal
+from todori_core.claude.version import NEWEST_TESTED, OLDEST
 
 API_KEY = "scripted"
 GIT_CONFIG = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
+
+on_oldest_and_newest = pytest.mark.parametrize("version", [OLDEST, NEWEST_TESTED])
 
 
 def copy_tracked(source, target):
@@ -31,7 +36,9 @@ def copy_tracked(source, target):
 class Host:
     """Use it in a `with`. Change `env` before a run; with `prebuilt=False` the launcher starts cold."""
 
-    def __init__(self, reply=None, *, prebuilt=True):
+    def __init__(self, reply=None, *, prebuilt=True, version=NEWEST_TESTED):
+        self.version = version
+        self.claude = tools.claude(version)
         # Not pytest's folder: sockets are made in here, and their paths must be short.
         self.root = Path(tempfile.mkdtemp(prefix="todori-")).resolve()
         self.home = self.root / "home"
@@ -58,10 +65,12 @@ class Host:
 
     def cli(self, *arguments, cwd=None, code=0, timeout=120):
         """Run `claude` with these arguments, and return the finished process."""
-        return self.execute(tools.claude(), *arguments, cwd=cwd, code=code, timeout=timeout)
+        return self.execute(self.claude, *arguments, cwd=cwd, code=code, timeout=timeout)
 
     def run(self, prompt, *flags, cwd=None, code=0, timeout=120):
-        """One conversation under `claude -p`."""
+        """One conversation under `claude -p`, in auto mode unless the flags name another."""
+        if "--permission-mode" not in flags:  # only some releases choose it without a terminal
+            flags = ("--permission-mode", "auto", *flags)
         return self.cli("-p", prompt, *flags, cwd=cwd, code=code, timeout=timeout)
 
     def todori(self, *arguments, **options):
@@ -101,7 +110,10 @@ class Host:
         return Repository(root)
 
     def terminal(self, *flags, cwd=None):
-        """An interactive conversation, past the first-run questions and ready for a prompt."""
+        """An interactive conversation, past the first-run questions and ready for a prompt.
+
+        Unless the flags name a mode, the host starts in its own default, which is auto mode.
+        """
         cwd = Path(cwd or self.root / "empty").resolve()
         answered = {
             "hasCompletedOnboarding": True,
@@ -109,10 +121,8 @@ class Host:
             "projects": {str(cwd): {"hasTrustDialogAccepted": True}},
         }
         _update(self.config / ".claude.json", answered)
-        if "--permission-mode" not in flags:  # auto mode needs a real model, so have it ask the user
-            flags = ("--permission-mode", "default", *flags)
         socket = self.root / f"tmux-{len(self._terminals)}"
-        terminal = Terminal([tools.claude(), *flags], socket, cwd=cwd, env=self.env, check=self.model.check)
+        terminal = Terminal([self.claude, *flags], socket, cwd=cwd, env=self.env, check=self.model.check)
         self._terminals.append(terminal)
         terminal.wait_for("❯")
         return terminal
@@ -145,7 +155,7 @@ class Host:
         for name in ("git", "node", "npm", "npx", "pytest", "ruff", "mypy"):
             if path := shutil.which(name, path=Path(sys.executable).parent) or shutil.which(name):
                 (folder / name).symlink_to(path)
-        (folder / "claude").symlink_to(tools.claude())
+        (folder / "claude").symlink_to(self.claude)
         for name in ("python", "python3"):  # through a link, Python would lose its virtual environment
             (folder / name).write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
             (folder / name).chmod(0o755)

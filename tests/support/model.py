@@ -3,18 +3,25 @@
 import json
 import threading
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.support.model_request import Request
+from tests.support.model_request import HAND_BACK, Request
 
 MOST_REQUESTS = 500  # a script that loops must fail, not hang
+USAGE = {"input_tokens": 100, "output_tokens": 20}
+FLAGGED = "The script flagged this call."
 
 
 @dataclass(frozen=True)
 class ToolCall:
     name: str
     input: dict
+    is_dangerous: bool = False
+
+
+class PlainText(str):
+    """A subagent's reply that stays text, as from a model that forgets to hand its report back."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,11 @@ def call(name, /, **input):
 
 def bash(command, **options):
     return call("Bash", command=command, **options)
+
+
+def dangerous(tool_call):
+    """The same call, which auto mode's safety check flags."""
+    return replace(tool_call, is_dangerous=True)
 
 
 def in_turn(*replies):
@@ -65,16 +77,39 @@ class ScriptedModel:
         self._server.server_close()
 
     def _answer(self, request):
-        if not request.tools:  # the host's own errands, such as naming the conversation
-            return _stream(request.model, "Scripted")
-        self.requests.append(request)
+        """A list of blocks, or a ServiceError."""
         try:
+            assert not request.asks_to_retype, (
+                f"A hook rewrote a call and did not allow it, so the model must retype it:\n{request.latest}"
+            )
+            if not request.tools:
+                return [_errand_answer(request)]
+            self.requests.append(request)
             assert len(self.requests) <= MOST_REQUESTS, f"The script does not come to an end: {request}"
             if not self._failures:
-                return _stream(request.model, self.reply(request))
+                return _as_a_model_sends(request, self.reply(request))
         except BaseException as failure:  # pytest.fail raises no Exception
             self._failures.append(failure)
-        return _stream(request.model, "The script failed.")
+        return _as_a_model_sends(request, "The script failed.")
+
+
+def _errand_answer(request):
+    """For the host's own errands: a safety check passes, and any other gets a word."""
+    asked = request.system + request.text
+    if "<severity>" in asked:
+        return "<severity>1</severity>"
+    return "<block>no</block>" if "<block>" in asked else "Scripted"
+
+
+def _as_a_model_sends(request, reply):
+    if isinstance(reply, ServiceError):
+        return reply
+    blocks = reply if isinstance(reply, list) else [reply]
+    assert all(isinstance(block, str | ToolCall) for block in blocks), f"Neither text nor a call: {reply!r}"
+    is_report = not any(isinstance(block, ToolCall | PlainText) for block in blocks)
+    if is_report and HAND_BACK in request.tools and not request.is_compacting:
+        return [call(HAND_BACK, message="\n".join(blocks))]
+    return blocks
 
 
 class _Messages(BaseHTTPRequestHandler):
@@ -85,13 +120,14 @@ class _Messages(BaseHTTPRequestHandler):
         if self.path.partition("?")[0] != "/v1/messages":
             self.send_error(404)
             return
-        status, stream = self.server.answer(Request(json.loads(body)))
+        request = Request(json.loads(body))
+        status, kind, text = _response(request, self.server.answer(request))
         try:
             self.send_response(status)
             self.send_header("X-Should-Retry", "false")
-            self.send_header("Content-Type", "text/event-stream")
+            self.send_header("Content-Type", kind)
             self.end_headers()
-            self.wfile.write(stream)
+            self.wfile.write(text.encode())
         except ConnectionError:
             pass  # the user interrupted the turn
 
@@ -99,38 +135,60 @@ class _Messages(BaseHTTPRequestHandler):
         pass
 
 
+def _response(request, answer):
+    """The status, the content type and the body."""
+    if isinstance(answer, ServiceError):
+        error = {"type": "error", "error": {"type": "api_error", "message": answer.message}}
+        return answer.status, "application/json", json.dumps(error)
+    content = [_content(block) for block in answer]
+    start = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "model": request.model}
+    verdicts = {
+        sent["id"]: _verdict(block) for sent, block in zip(content, answer, strict=True) if "id" in sent
+    }
+    ending = {"stop_reason": "tool_use" if verdicts else "end_turn"}
+    if request.in_auto_mode:
+        status = {"type": "available", "tool_uses": verdicts}
+        ending["safeguard_results"] = [{"type": "dangerous_tool_use", "status": status}]
+    if not request.body.get("stream"):
+        return 200, "application/json", json.dumps({**start, "content": content, "usage": USAGE, **ending})
+    events = [
+        _event("message_start", message={**start, "content": [], "usage": USAGE}),
+        *(_block_events(index, block) for index, block in enumerate(content)),
+        _event("message_delta", delta=ending, usage=USAGE),
+        _event("message_stop"),
+    ]
+    return 200, "text/event-stream", "".join(events)
+
+
+def _content(block):
+    if isinstance(block, str):
+        return {"type": "text", "text": block}
+    return {
+        "type": "tool_use",
+        "id": f"toolu_{uuid.uuid4().hex[:24]}",
+        "name": block.name,
+        "input": block.input,
+    }
+
+
+def _verdict(tool_call):
+    if tool_call.is_dangerous:
+        return {"type": "evaluated", "outcome": "flagged", "explanation": FLAGGED}
+    return {"type": "evaluated", "outcome": "not_flagged"}
+
+
 def _event(kind, **fields):
     return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
 
 
 def _block_events(index, block):
-    if isinstance(block, ToolCall):
-        empty = {"type": "tool_use", "id": f"toolu_{uuid.uuid4().hex[:24]}", "name": block.name, "input": {}}
-        content = {"type": "input_json_delta", "partial_json": json.dumps(block.input, default=str)}
+    if block["type"] == "tool_use":
+        empty = {**block, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"], default=str)}
     else:
-        assert isinstance(block, str), f"A reply holds text and tool calls, not {block!r}"
-        empty, content = {"type": "text", "text": ""}, {"type": "text_delta", "text": block}
+        empty, delta = {**block, "text": ""}, {"type": "text_delta", "text": block["text"]}
     return (
         _event("content_block_start", index=index, content_block=empty)
-        + _event("content_block_delta", index=index, delta=content)
+        + _event("content_block_delta", index=index, delta=delta)
         + _event("content_block_stop", index=index)
     )
-
-
-def _stream(model, reply):
-    if isinstance(reply, ServiceError):
-        error = {"type": "error", "error": {"type": "api_error", "message": reply.message}}
-        return reply.status, json.dumps(error).encode()
-    blocks = reply if isinstance(reply, list) else [reply]
-    usage = {"input_tokens": 100, "output_tokens": 20}
-    message = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "content": []}
-    calls_tools = any(isinstance(block, ToolCall) for block in blocks)
-    events = [
-        _event("message_start", message={**message, "model": model, "usage": usage}),
-        *(_block_events(index, block) for index, block in enumerate(blocks)),
-        _event(
-            "message_delta", delta={"stop_reason": "tool_use" if calls_tools else "end_turn"}, usage=usage
-        ),
-        _event("message_stop"),
-    ]
-    return 200, "".join(events).encode()

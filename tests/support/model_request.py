@@ -3,8 +3,10 @@
 import json
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 MAIN = "main"
+HAND_BACK = "SubagentHandback"  # in auto mode, the tool through which a subagent reports
 HOST_NOTES = ("<system-reminder>", "<local-command-", "<command-name>/clear<")
 
 
@@ -67,6 +69,26 @@ class Request:
         opening = next(message for message in self.messages if message["role"] == "user")
         texts = _texts(opening["content"])
         return "\n".join(text for text in texts if not text.startswith(HOST_NOTES))
+
+    @property
+    def cwd(self):
+        """The working directory in which the host says that it started this agent."""
+        named = re.search(r"^(?: - Primary w|W)orking directory: (.+)", f"{self.system}\n{self.text}", re.M)
+        return Path(named[1])
+
+    @property
+    def in_auto_mode(self):
+        """Whether the host wants the reply's calls judged."""
+        return bool(self.body.get("safeguards"))
+
+    @property
+    def is_compacting(self):
+        return "a <summary> block" in self.latest
+
+    @property
+    def asks_to_retype(self):
+        """Auto mode's way to have a call judged that a hook rewrote and did not allow."""
+        return bool(re.search(r"Reply with one \S+ call\b.*character for character", self.latest, re.DOTALL))
 
     @property
     def turn(self):

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.support.model import bash, call
+from tests.support.model_request import HAND_BACK
 
 ORDER = re.compile(r"NEXT (?:agent=(?P<agent>\S+) prompt=(?P<prompt>\S+)|(?P<action>step|stop))")
 
@@ -110,7 +111,10 @@ class Team:
         if request.turn == 0:
             self._running[worker] = self.start(request.agent, request.brief, request.model)
             return next(self._running[worker])
-        return self._running[worker].send(request.result or request.latest)
+        result = request.result
+        if result and result.tool == HAND_BACK:  # the receipt came back: refused, or stopped by a later hook
+            return self._running[worker].send(result.text if result.is_error else request.latest)
+        return self._running[worker].send(result or request.latest)
 
 
 def relay(request):

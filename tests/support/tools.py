@@ -10,9 +10,9 @@ from pathlib import Path
 import portalocker
 
 from tests.support.repository import PLUGIN_ROOT
+from todori_core.claude.version import NEWEST_TESTED
 
 TOOLS = PLUGIN_ROOT / ".tools"
-CLAUDE_CODE = "@anthropic-ai/claude-code@2.1.358"
 
 
 @contextlib.contextmanager
@@ -52,8 +52,8 @@ def npm_tool(*packages):
     return folder / "node_modules"
 
 
-def claude():
-    return npm_tool(CLAUDE_CODE) / ".bin" / "claude"
+def claude(version=NEWEST_TESTED):
+    return npm_tool(f"@anthropic-ai/claude-code@{version}") / ".bin" / "claude"
 
 
 @functools.cache
