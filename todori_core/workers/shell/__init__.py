@@ -1,1 +1,1 @@
-"""The allow-list for workers' shell commands. What is not understood is refused."""
+"""Judging workers' shell commands: `workbench` for the architect in a sprint, and `judge` for all others."""

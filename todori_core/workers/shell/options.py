@@ -1,8 +1,9 @@
 """Reading a program's arguments against the options that are known to be harmless."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from todori_core.text import one_line
 from todori_core.workers.shell.ruling import Refusal
@@ -74,3 +75,24 @@ class Options:
 
     def _refusal(self, program: str, option: str) -> Refusal:
         return Refusal(f"`{program} {one_line(option, 60)}` is not allowed. {self.advice}")
+
+
+def operands_of(arguments: list[str], valued: Container[str] = ()) -> list[str]:
+    """A best guess for any program: the words that are neither options nor the values of those `valued`."""
+    operands: list[str] = []
+    rest = iter(arguments)
+    for argument in rest:
+        if argument == "--":
+            operands += rest
+        elif argument in valued:
+            next(rest, None)
+        elif not argument.startswith("-"):
+            operands.append(argument)
+    return operands
+
+
+def values_of(arguments: list[str], *names: str) -> list[str]:
+    """A best guess for any program: what follows one of these options, as the next word or after `=`."""
+    apart = [value for name, value in pairwise(arguments) if name in names]
+    joined = (argument.partition("=") for argument in arguments)
+    return apart + [value for name, equals, value in joined if equals and name in names]

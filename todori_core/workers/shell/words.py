@@ -48,6 +48,10 @@ def expand(word: str, folder: Path) -> list[str]:
     ]
 
 
+def expand_all(words: list[str], folder: Path) -> list[str]:
+    return [name for word in words for name in expand(word, folder)]
+
+
 def _unquoted(word: str) -> str:
     text, position = "", 0
     while position < len(word):

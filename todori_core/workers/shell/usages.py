@@ -1,0 +1,60 @@
+"""Holding a command against what its language lists for it."""
+
+import os
+import re
+from pathlib import Path
+
+from todori_core.workers.shell.bounds import require_own
+from todori_core.workers.shell.launching import starts_with
+from todori_core.workers.shell.options import Options
+from todori_core.workers.shell.ruling import Refusal
+from todori_core.workspace.toolchains.known_commands import LANGUAGES
+from todori_core.workspace.toolchains.usage import Commands, Usage
+
+_FLAG = re.compile(r"(?P<dashes>--?)(?P<name>[\w.-]+)(?:=(?P<needed>.*)|\[=(?P<optional>.*)\])?")
+
+
+def usage_of(words: list[str]) -> tuple[Commands, Usage] | None:
+    for language in LANGUAGES:
+        for usage in (*language.tools, *language.generators):
+            if starts_with(words, usage.start):
+                return language, usage
+    return None
+
+
+def arguments_for(usage: Usage, words: list[str]) -> list[str]:
+    return words[len(usage.start.split()) :]
+
+
+def require_listed(usage: Usage, arguments: list[str], folder: Path, root: Path) -> None:
+    """Refuses a flag that is not listed, and a path that is not the workbench's own."""
+    # What follows `--` is often handed to another program, whose flags are listed too.
+    arguments = [argument for argument in arguments if argument != "--"]
+    if usage.one_dash:
+        arguments = [f"-{word}" if re.match(r"-\w", word) else word for word in arguments]
+    flags = {found["name"]: found for found in map(_FLAG.fullmatch, usage.flags.split()) if found}
+    given = _options(list(flags.values())).read(usage.start, arguments)
+    paths = list(given.operands)
+    for name, value in given.options:
+        needed, optional = flags[name]["needed"], flags[name]["optional"]
+        form = (needed or "(?s).*") if needed is not None else optional if value else ""
+        if form == "PATH":
+            paths.append(value)
+        elif form is None or not re.fullmatch(form, value):
+            raise Refusal(f"`{usage.start}` is not known to be harmless with {name} {value}.")
+    for path in paths:
+        # @ starts a file of further options, and a tool may expand a quoted ~ or $ by itself.
+        if path in usage.never.split() or re.match(r"[@~$]|\w+://", path) or re.search(r"[{,]\.*/", path):
+            raise Refusal(f"`{usage.start}` would not take {path} for a path.")
+        if path != os.devnull:
+            require_own(folder, path.partition("::")[0] if "::" in path else path, root)
+
+
+def _options(flags: list[re.Match[str]]) -> Options:
+    short, long = "", ""
+    for flag in flags:
+        if flag["dashes"] == "-":
+            short += flag["name"] + ("" if flag["needed"] is None else ":")
+        else:
+            long += flag["name"] + (" " if flag["needed"] is None else "= ")
+    return Options(short, long)

@@ -1,0 +1,47 @@
+"""The description of something that is made from a project's files and is not in its commits."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from todori_core.workspace.git import Git, GitError
+from todori_core.workspace.toolchains.survey import FOREIGN_FOLDERS, Survey, upwards
+
+
+@dataclass(frozen=True)
+class Output:
+    """Such as compiled translations, or the tables of a database."""
+
+    sources: str  # a pattern for the ends of the paths that it is made from
+    remake: Callable[[Survey, list[str]], Iterable[str]]  # the commands for such paths, run from the root
+    checks_need_it: bool = False  # so it is remade on each fresh tree
+
+    def sources_among(self, paths: list[str]) -> list[str]:
+        pattern = re.compile(rf"(^|/)({self.sources})$")
+        others = FOREIGN_FOLDERS - {"templates", "template"}
+        return [path for path in paths if pattern.search(path) and others.isdisjoint(path.split("/"))]
+
+
+def in_folder(folder: str, command: str) -> str:
+    """The command as it is typed in the project's root."""
+    return command if folder == "." else f"cd {quoted_path(folder)} && {command}"
+
+
+def quoted_path(path: str) -> str:
+    return shlex.quote(f"./{path}" if path.startswith("-") else path)
+
+
+def folder_with(survey: Survey, path: str, *names: str) -> str | None:
+    """The nearest folder above the path that holds one of these files."""
+    return next((folder for folder in upwards(path)[1:] if survey.named(folder, *names)), None)
+
+
+def ignored_among(survey: Survey, paths: list[str]) -> set[str]:
+    """Those of the paths that git ignores and does not track. They need not exist."""
+    names = "".join(f"./{path}\0" for path in paths).encode(errors="surrogateescape")
+    question = ("--no-literal-pathspecs", "check-ignore", "-z", "--stdin")
+    try:
+        return {path.removeprefix("./") for path in Git(survey.root).fields(*question, stdin=names)}
+    except GitError:  # its way to say that none is
+        return set()
