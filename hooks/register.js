@@ -88,10 +88,12 @@ export const register = on => {
   }).catch(($, e, next) => next(e))
 
   // So it does at a rewind, but this hook goes on reading the old mark until it has returned.
-  on('session.load', async ($, e, next) => {
+  // The event is `session.load`, and a release that lacks it refuses the whole module if it is named.
+  on('session.*', { id: /./ }, async ($, e, next) => {
+    if (next.event !== 'session.load' || !e.messages) return next(e)
     const before = await currentMark($)
     const result = await next(e)
-    if (e.id && e.messages && result.id) $.clock.after(0, () => followRewind($, before))
+    if (result.id) $.clock.after(0, () => followRewind($, before))
     return result
   }).catch(($, e, next) => next(e))
 }

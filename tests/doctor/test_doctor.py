@@ -68,13 +68,20 @@ def test_it_changes_nothing(patient, isolated_user, state):
         ("git", None, "git", "problem", "git was not found"),
         ("claude", None, "Claude Code", "problem", "Install Claude Code"),
         ("claude", "echo broken; exit 1", "Claude Code", "problem", "does not start: broken"),
-        ("claude", "echo '2.1.99 (Claude Code)'", "Claude Code", "warning", "claude update"),
+        ("claude", "echo '2.1.99 (Claude Code)'", "Claude Code", "problem", "2.1.288 or newer"),
+        ("claude", "echo '2.1.288 (Claude Code)'", "Claude Code", "ok", "2.1.288"),
+        ("claude", "echo '2.10.0-beta (Claude Code)'", "Claude Code", "ok", "2.10.0"),
         ("sh", None, "hooks", "problem", "`sh`"),
     ],
 )
 def test_a_missing_or_old_program(patient, program, script, name, status, expected):
     replace_program(patient, program, script)
     assert expected in patient.finding(name, status)
+
+
+def test_a_conversation_in_an_older_release_than_the_installed_one(patient, monkeypatch):
+    monkeypatch.setenv("AI_AGENT", "claude-code_2-1-263_agent")
+    assert "this is 2.1.263. Run `claude update`" in patient.finding("Claude Code", "problem")
 
 
 def test_a_repository_that_cannot_take_a_commit(patient):

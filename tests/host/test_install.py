@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.host import Host, copy_tracked
+from tests.support.host import Host, copy_tracked, on_oldest_and_newest
 from tests.support.installing import install_from_git, publish
 from tests.support.model import bash, in_turn
 from tests.support.repository import PLUGIN_ROOT
@@ -33,12 +33,13 @@ def locked(*packages):
 
 def run_in_bash_tool(host, command, *flags, cwd=None):
     host.model.reply = in_turn(bash(command))
-    host.run("Go", *flags, "--allowedTools", "Bash", cwd=cwd)
+    host.run("Go", *flags, cwd=cwd)
     result = host.model.requests[-1].result
     assert not result.is_error, result.text
     return result.text
 
 
+@on_oldest_and_newest
 @pytest.mark.parametrize("manifest", ["plugin.json", "marketplace.json"])
 def test_the_manifests_are_valid(host, manifest):
     report = host.cli("plugin", "validate", host.plugin / ".claude-plugin" / manifest).stdout

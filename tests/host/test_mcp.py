@@ -28,7 +28,7 @@ def use(host, calls, *flags, cwd):
         call("ToolSearch", query=f"select:{names}"),
         *(call(f"{SERVER}__{name}", **given) for name, given in calls),
     )
-    host.run("Go", *flags, "--allowedTools", SERVER, cwd=cwd)
+    host.run("Go", *flags, cwd=cwd)
     return [request.result for request in host.model.requests[2:]]
 
 

@@ -98,7 +98,7 @@ def test_a_subagent_has_its_own(host, how):
         return script[request.turn] if request.turn < 3 else "Done."
 
     host.model.reply = reply
-    assert converse(host, "lead", "--allowedTools", "Bash(todori todo init:*)")[1] == "▶ #1 Mine"
+    assert converse(host, "lead")[1] == "▶ #1 Mine"
     assert any(each.result and "In progress: #1 Theirs" in each.result.text for each in host.model.requests)
 
 
@@ -109,7 +109,7 @@ def test_the_sandbox_shares_the_list_with_the_tool(host, sandbox):
         bash("todori todo complete"),
     ]
     host.model.reply = lambda request: script[request.turn] if request.turn < 3 else "Done."
-    session, answer = converse(host, "go", "--allowedTools", "Bash")
+    session, answer = converse(host, "go")
     assert "In progress: #3 Ship" in answer
     shutil.rmtree(host.root / "tmp")
     assert host.todori("todo", "get", "--session", session).stdout == "#3 Ship: in_progress\n"

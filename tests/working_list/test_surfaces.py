@@ -43,21 +43,48 @@ def test_a_model_cannot_name_anothers_list(here):
     assert answer["updatedInput"] == {"action": "clear", "conversation": "talk", "agent": ""}
 
 
+def before_subagents_command(here, command):
+    answer = hook(here, "pre-tool-use", tool_name="Bash", tool_input={"command": command}, agent_id="a1")
+    return answer.get("hookSpecificOutput", {})
+
+
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
-        (
-            "cd é && X=1 todori todo add 'todori todo' | cat",
-            "cd é && X=1 todori todo add --agent=a1 'todori todo' | cat",
-        ),
-        ("echo $(bin/todori todo --json)", "echo $(bin/todori todo list --agent=a1 --json)"),
-        ("cat <<E\ntodori todo list\nE", None),
-        ("grep todori todo notes", None),
+        ("todori todo add 'é; $(todori todo)'", "todori todo add --agent=a1 'é; $(todori todo)'"),
+        ('todori todo update 2 --title="A b"', 'todori todo update --agent=a1 2 --title="A b"'),
+        ("todori todo --json", "todori todo list --agent=a1 --json"),
     ],
 )
 def test_a_subagents_command_gets_its_own_list(here, command, expected):
-    answer = hook(here, "pre-tool-use", tool_name="Bash", tool_input={"command": command}, agent_id="a1")
-    assert answer.get("hookSpecificOutput", {}).get("updatedInput", {}).get("command") == expected
+    answer = before_subagents_command(here, command)
+    assert (answer["permissionDecision"], answer["updatedInput"]["command"]) == ("allow", expected)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "todori todo list && touch made",
+        "todori todo list\ntouch made",
+        "todori todo list > made",
+        "todori todo list &",
+        'todori todo add "$(touch made)"',
+        "todori todo add `touch made`",
+        "todori todo add $HOME",
+        "todori todo add ../*",
+        "PATH=. todori todo list",
+        "bin/todori todo list",
+        "echo $(todori todo)",
+    ],
+)
+def test_nothing_else_is_allowed_along_with_it(here, command):
+    answer = before_subagents_command(here, command)
+    assert answer["permissionDecision"] == "deny" and "of its own" in answer["permissionDecisionReason"]
+
+
+@pytest.mark.parametrize("command", ["cat <<E\ntodori todo list\nE", "grep todori todo notes"])
+def test_a_mention_is_left_to_the_host(here, command):
+    assert before_subagents_command(here, command) == {}
 
 
 def test_session_start_brings_back_what_is_open_in_little_room(here):

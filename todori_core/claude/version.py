@@ -14,7 +14,8 @@ NEWEST_TESTED = "2.1.358"
 def require_supported(version: str) -> None:
     if _numbers(version) < _numbers(OLDEST):
         raise TodoriError(
-            f"Todori needs Claude Code {OLDEST} or newer, and this is {version}.", "Run: claude update"
+            f"Todori needs Claude Code {OLDEST} or newer, and this is {version}.",
+            "Run `claude update`, then start it again.",
         )
 
 

@@ -6,35 +6,40 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from todori_core.claude.version import installed_version, require_supported, running_version
 from todori_core.doctor.finding import Finding, ok, problem, warning
 from todori_core.doctor.host_settings import HostSettings
-from todori_core.text import one_line
+from todori_core.errors import TodoriError
 from todori_core.workspace.project import Project
 from todori_core.workspace.system import INSTALLED_IN
 
-TESTED_WITH = "2.1.358"
 INSTALL = "claude plugin install todori@todori"
 
 
 def claude_code(project: Project) -> Iterator[Finding]:
     from todori_core.sprint.runner.headless import find_claude
-    from todori_core.workspace.processes import run_process
 
+    running = running_version()
     if os.environ.get("CLAUDECODE") and not shutil.which("claude"):  # as under an editor's own copy
+        installed = None
         yield warning(
             "`claude` is not on the PATH, so `todori run` cannot work.", "Install Claude Code's CLI."
         )
     else:
-        answer = run_process([find_claude(), "--version"], project.root, 30)
-        version = re.search(r"\d+\.\d+\.\d+", answer.output)
-        if answer.code or not version:
-            yield problem(f"It does not start: {one_line(answer.output, 200)}", "Install Claude Code again.")
-        elif _numbers(version[0]) < _numbers(TESTED_WITH):
-            yield warning(f"{version[0]} is older than {TESTED_WITH}, which is tested.", "Run: claude update")
-        else:
-            yield ok(version[0])
+        installed = installed_version(find_claude())
+        yield _judge_version(installed, installed)
+    if running and running != installed:
+        yield _judge_version(running, f"{running} runs this conversation.")
     for error in HostSettings(project).unreadable:
         yield problem(error.cause, error.next_step)
+
+
+def _judge_version(version: str, detail: str) -> Finding:
+    try:
+        require_supported(version)
+    except TodoriError as error:
+        return problem(error.cause, error.next_step)
+    return ok(detail)
 
 
 def hooks(project: Project) -> Iterator[Finding]:
@@ -78,7 +83,3 @@ def _is_loaded() -> bool:
     """A conversation has a loaded plugin's bin/ on its PATH."""
     launchers = Path(INSTALLED_IN).resolve() / "bin"
     return "CLAUDECODE" in os.environ and launchers in (Path(path).resolve() for path in os.get_exec_path())
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(part) for part in version.split(".")]

@@ -3,10 +3,16 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from todori_core.hooks.answers import Answer, Payload, specific
+from todori_core.hooks.answers import Answer, Payload, decision, specific
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+ON_ITS_OWN = (
+    "To reach your own working list, use the todo tool, or run `todori todo …` as a command of its own: "
+    "with no other command, pipe, redirection or variable, and with titles in single quotes."
+)
+_TEXT = ("number", "raw_string", "string", "string_content", "concatenation")
 
 
 def before_tool(payload: Payload) -> Answer:
@@ -18,17 +24,39 @@ def before_tool(payload: Payload) -> Answer:
 
 
 def before_subagents_command(payload: Payload) -> Answer | None:
-    """A subagent's shell has the main thread's session id, so its `init` would replace that list."""
+    """A subagent's shell has the main thread's session id, so its `init` would replace that list.
+
+    Auto mode has the model retype a rewritten call that is not also allowed. So only a call that does no more
+    than the tool is rewritten, and one that is part of something larger is sent back.
+    """
     import shlex
 
     from todori_core.workspace.bash import parse_bash
 
     source = payload["tool_input"]["command"].encode()
-    ends = sorted(_action_ends(parse_bash(source)))
-    for end, action in reversed(ends):
-        source = source[:end] + f"{action} --agent={shlex.quote(payload['agent_id'])}".encode() + source[end:]
+    program = parse_bash(source)
+    if not (ends := list(_action_ends(program))):
+        return None
+    if not _is_todori_alone(program):
+        return decision("deny", ON_ITS_OWN)
+    end, action = ends[0]
+    source = source[:end] + f"{action} --agent={shlex.quote(payload['agent_id'])}".encode() + source[end:]
     changed = {**payload["tool_input"], "command": source.decode()}
-    return specific("PreToolUse", updatedInput=changed) if ends else None
+    return specific("PreToolUse", permissionDecision="allow", updatedInput=changed)
+
+
+def _is_todori_alone(program: "Node") -> bool:
+    """Whether the line is one call of the `todori` on the PATH, with arguments that are mere text."""
+    if program.has_error or [child.type for child in program.children] != ["command"]:
+        return False
+    name, *arguments = program.children[0].children
+    return name.text == b"todori" and all(map(_is_text, arguments))
+
+
+def _is_text(node: "Node") -> bool:
+    if node.type == "word":  # the shell expands these signs, and the parser does not mark them
+        return not set(node.text or b"") & set(b"*?[{~$`\n")
+    return node.type in _TEXT and all(map(_is_text, node.named_children))
 
 
 def _action_ends(node: "Node") -> Iterator[tuple[int, str]]:
