@@ -50,7 +50,7 @@ class _Proof(WalkInside):
             for name in expand_all(step.outputs, folder):
                 self.files.write(name, folder)
             words = expand_all(step.words, folder)
-            if step.words[:1] == ["cd"] or not words:
+            if step.words[:1] == ["cd"] or not words or (words == ["export"] and step.variables):
                 self._require_harmless(step.variables)
             elif not is_inside(folder, self.root):
                 raise Refusal("It would run outside the workbench.")
@@ -87,12 +87,13 @@ class _Proof(WalkInside):
 
     def _run(self, words: list[str], folder: Path) -> None:
         program, arguments = words[0], words[1:]
-        if program == "echo":
+        if program == "echo":  # it reads no file, though a glob shows names
+            self.note_paths([word for word in arguments if isinstance(word, Matched)], folder)
             return
         if UNKNOWN in words or isinstance(program, Matched):
             raise Refusal("Every word must be written out.")
         launch = launch_of(words)
-        if self.tools.is_check(words, folder) or self._only_sets_up_shell(words, folder):
+        if self.tools.is_check(words, folder) or self._concerns_only_the_shell(words, folder):
             return
         if changes_files(words):
             self.files.run(words, folder)
@@ -107,9 +108,11 @@ class _Proof(WalkInside):
         else:
             self.tools.require_known(words, folder)
 
-    def _only_sets_up_shell(self, words: list[str], folder: Path) -> bool:
+    def _concerns_only_the_shell(self, words: list[str], folder: Path) -> bool:
         sets_options = bool(_SHELL_OPTIONS.fullmatch(" ".join(words)))
-        return sets_options or words == ["export"] or self.tools.activates_environment(words, folder)
+        return (
+            sets_options or words[:2] == ["command", "-v"] or self.tools.activates_environment(words, folder)
+        )
 
     def _read(self, program: str, arguments: list[str], folder: Path) -> None:
         if program == "git":

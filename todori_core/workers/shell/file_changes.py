@@ -53,7 +53,7 @@ class FileChanges:
         program, arguments = words[0], words[1:]
         if program == "sed":
             for name in sed.edited_files(arguments):
-                self._own(folder, name)
+                self.filled.append(self._own(folder, name))
             return
         if program == "chmod":
             arguments = _without_mode(arguments)

@@ -114,7 +114,7 @@ def script_of(words: list[str], folder: Path) -> Script | None:
     while rest and rest[0] != "--" and (manager == "npm" or named in ([], ["run"], ["run-script"])):
         word = rest.pop(0)
         if word in FOLDER_OPTIONS[manager] and rest:
-            folder /= rest.pop(0)
+            folder = (folder / rest.pop(0)).resolve()
         elif word.startswith("-"):
             options.append(word)
         else:
@@ -125,6 +125,7 @@ def script_of(words: list[str], folder: Path) -> Script | None:
         named[0] = "test"
     elif manager == "npm" or (manager == "bun" and named[:1] in (["test"], ["build"])):
         return None  # a command of the manager's own
+    folder = next((above for above in (folder, *folder.parents) if (above / "package.json").exists()), folder)
     scripts = read_json(folder / "package.json").get("scripts")
     if not named or not isinstance(scripts, dict) or named[0] not in scripts:
         return None

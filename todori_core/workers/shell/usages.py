@@ -32,7 +32,8 @@ def require_listed(usage: Usage, arguments: list[str], folder: Path, root: Path)
     arguments = [argument for argument in arguments if argument != "--"]
     if usage.one_dash:
         arguments = [f"-{word}" if re.match(r"-\w", word) else word for word in arguments]
-    flags = {found["name"]: found for found in map(_FLAG.fullmatch, usage.flags.split()) if found}
+    listed = map(_FLAG.fullmatch, ["--help", "--version", *usage.flags.split()])
+    flags = {found["name"]: found for found in listed if found}
     given = _options(list(flags.values())).read(usage.start, arguments)
     paths = list(given.operands)
     for name, value in given.options:
@@ -47,7 +48,8 @@ def require_listed(usage: Usage, arguments: list[str], folder: Path, root: Path)
         if path in usage.never.split() or re.match(r"[@~$]|\w+://", path) or re.search(r"[{,]\.*/", path):
             raise Refusal(f"`{usage.start}` would not take {path} for a path.")
         if path != os.devnull:
-            require_own(folder, path.partition("::")[0] if "::" in path else path, root)
+            require_own(folder, path, root)
+            require_own(folder, path.partition("::")[0], root)  # the file of a test's id
 
 
 def _options(flags: list[re.Match[str]]) -> Options:

@@ -21,7 +21,7 @@ _MASK = {ord(character): 0xD800 + ord(character) for character in _SPECIAL}
 _UNMASK = {masked: plain for plain, masked in _MASK.items()}
 _PIECE = re.compile(
     r"""'(?P<single>[^'\0]*)'
-    | "(?P<double>(?:[^"\\$`]|\\[^\n\0]|\$(?=["|)/]|\\[^\n])|\$\?(?![\[:]))*)"
+    | "(?P<double>(?:[^"\\$`]|\\[^\n\0]|\$(?=["|)/]|\\[^\n])|\$(?:\?|\{PIPESTATUS\[\d\]\})(?![\[:]))*)"
     | \\(?P<escaped>[^\n\0])
     | (?P<plain>[^\s'"\\$`;&|<>()]+|\$\Z|\$\?\Z)""",
     re.VERBOSE,
@@ -63,7 +63,9 @@ def _unquoted(word: str) -> str:
             )
         value = piece[piece.lastgroup or 0]
         if piece.lastgroup in ("double", "plain"):
-            value = re.sub(r'\\([$`"\\])|\$\?', lambda found: found[1] or UNKNOWN, value)
+            value = re.sub(
+                r'\\([$`"\\])|\$\?|\$\{PIPESTATUS\[\d\]\}', lambda found: found[1] or UNKNOWN, value
+            )
         text += value if piece.lastgroup == "plain" else value.translate(_MASK)
         position = piece.end()
     return text

@@ -16,6 +16,7 @@ class Output:
     sources: str  # a pattern for the ends of the paths that it is made from
     remake: Callable[[Survey, list[str]], Iterable[str]]  # the commands for such paths, run from the root
     checks_need_it: bool = False  # so it is remade on each fresh tree
+    needs: str = ""  # a program of the system's, without which that is not tried
 
     def sources_among(self, paths: list[str]) -> list[str]:
         pattern = re.compile(rf"(^|/)({self.sources})$")

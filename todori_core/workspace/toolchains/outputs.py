@@ -11,7 +11,9 @@ _OUTPUTS = (*python_outputs.OUTPUTS, *node_outputs.OUTPUTS, *other_outputs.OUTPU
 
 def usual_prepare(survey: Survey) -> list[str]:
     """Shell commands that remake the ignored outputs which checks need. Each starts in the tree's root."""
-    return _remaking(survey, (output for output in _OUTPUTS if output.checks_need_it), survey.files)
+    wanted = [output for output in _OUTPUTS if output.checks_need_it]
+    possible = [output for output in wanted if not output.needs or survey.which(output.needs, ".")]
+    return _remaking(survey, possible, survey.files)
 
 
 def follow_ups(survey: Survey, changed: list[str]) -> list[str]:

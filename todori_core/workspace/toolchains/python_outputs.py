@@ -11,17 +11,13 @@ from todori_core.workspace.toolchains.python_environment import Python
 from todori_core.workspace.toolchains.survey import Survey
 
 _DJANGO_DOMAINS = ("django", "djangojs")
+# compilemessages would also compile the catalogs of every installed package that lies below it.
+_NOT_THE_PROJECTS = "--ignore '.*' --ignore node_modules --ignore site-packages"
 
 
 def _compile_django_messages(survey: Survey, catalogs: list[str]) -> Iterator[str]:
-    if not survey.which("msgfmt", "."):
-        return
     for folder in _django_folders(survey, _with_ignored_output(survey, catalogs)):
-        python = _python(survey, folder)
-        # It would also compile the catalogs of every installed package that lies below it.
-        skipped = {".*", "node_modules", "site-packages"}
-        options = " ".join(f"--ignore {shlex.quote(name)}" for name in sorted(skipped))
-        yield in_folder(folder, f"{python.interpreter or 'python3'} manage.py compilemessages {options}")
+        yield _manage(survey, folder, f"compilemessages {_NOT_THE_PROJECTS}")
 
 
 def _compile_babel_catalogs(survey: Survey, catalogs: list[str]) -> Iterator[str]:
@@ -37,7 +33,7 @@ def _compile_babel_catalogs(survey: Survey, catalogs: list[str]) -> Iterator[str
 
 def _migrate_django(survey: Survey, migrations: list[str]) -> Iterator[str]:
     for folder in _django_folders(survey, migrations):
-        yield in_folder(folder, f"{_python(survey, folder).interpreter or 'python3'} manage.py migrate")
+        yield _manage(survey, folder, "migrate")
 
 
 def _migrate_alembic(survey: Survey, revisions: list[str]) -> Iterator[str]:
@@ -68,6 +64,10 @@ def _django_folders(survey: Survey, paths: list[str]) -> list[str]:
     )
 
 
+def _manage(survey: Survey, folder: str, arguments: str) -> str:
+    return in_folder(folder, f"{_python(survey, folder).interpreter or 'python3'} manage.py {arguments}")
+
+
 def _python(survey: Survey, folder: str) -> Python:
     return Python(survey, folder, python_environment.find(survey, folder))
 
@@ -81,7 +81,9 @@ def _installed(survey: Survey, folder: str, program: str) -> str:
 
 
 OUTPUTS = (
-    Output(r"[^/]+/LC_MESSAGES/django(js)?\.po", _compile_django_messages, checks_need_it=True),
+    Output(
+        r"[^/]+/LC_MESSAGES/django(js)?\.po", _compile_django_messages, checks_need_it=True, needs="msgfmt"
+    ),
     Output(r"[^/]+/LC_MESSAGES/\w[\w.-]*\.po", _compile_babel_catalogs, checks_need_it=True),
     Output(r"migrations/\d[^/]*\.py", _migrate_django),
     Output(r"versions/(?!__init__)[^/]+\.py", _migrate_alembic),
