@@ -76,12 +76,12 @@ class _Proof(WalkInside):
             if is_listed(typed, self.patterns):
                 return True
             launch = launch_of(typed)
-            if not launch or launch.language is not SYSTEM or len(words) < len(typed):
+            if not launch or launch.language is not SYSTEM or launch.launcher.harmless is None:
                 break
-            if typed[: -len(launch.command)] != words[: len(typed) - len(launch.command)]:
-                break  # the shell makes something else of the launcher's words
+            own = typed[: -len(launch.command)]
+            if expand_all(own, folder) != own:  # only plain words are sure to mean what they say
+                break
             self.tools.require_harmless(launch, typed, folder)
-            words = words[len(typed) - len(launch.command) :]
             typed, variables = launch.command, launch.variables
         return False
 
