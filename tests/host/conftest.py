@@ -16,6 +16,12 @@ def version():
     return NEWEST_TESTED
 
 
+@pytest.fixture(params=["auto", "default"])
+def mode(request):
+    """For a test that nothing asks for permission: only default mode would ask."""
+    return request.param
+
+
 @pytest.fixture
 def bare_host(version):
     """Claude Code without the plugin."""

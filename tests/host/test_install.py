@@ -52,6 +52,12 @@ def test_the_bash_tool_runs_the_installed_plugin(host, shop):
     assert shop.tasks()["T1"]["title"] == "Sell tea"
 
 
+@on_oldest_and_newest
+def test_a_command_can_tell_which_release_runs_it(host):
+    script = "from todori_core.claude.version import running_version; print(running_version())"
+    assert run_in_bash_tool(host, f"python -c '{script}'", cwd=host.plugin) == host.version
+
+
 def test_it_is_fit_for_the_plugin_directory(host):
     manifest = host.plugin / ".claude-plugin" / "plugin.json"
     report = host.cli("plugin", "validate", "--profile", "directory", manifest).stdout

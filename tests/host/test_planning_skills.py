@@ -28,11 +28,11 @@ def project(tmp_path):
     return Repository.create(tmp_path / "my shop", {"shop/cart.py": "ITEMS = []\n"})
 
 
-def converse(host, prompt, cwd, *calls):
+def converse(host, prompt, cwd, *calls, mode="auto"):
     """Make each call, which must succeed. Returns the skill as the model got it, and the results."""
     host.model.requests.clear()
     host.model.reply = in_turn(*calls)
-    finished = host.run(prompt, "--permission-mode", "default", "--output-format", "json", cwd=cwd)
+    finished = host.run(prompt, "--permission-mode", mode, "--output-format", "json", cwd=cwd)
     assert json.loads(finished.stdout)["permission_denials"] == []
     first, *later = host.model.requests
     assert [request.result.text for request in later if request.result.is_error] == []
@@ -45,7 +45,7 @@ def write(path, content):
 
 
 @pytest.mark.parametrize("folder", [".", "shop"])
-def test_a_typed_spec_becomes_stories_with_no_permission_prompt(host, project, folder):
+def test_a_typed_spec_becomes_stories_with_no_permission_prompt(host, project, folder, mode):
     cwd = project.root / folder
     typed = 'Let shoppers save items; it\'s $5 "off" $(touch ran) `touch ran`'
     store = "todori ticket .todori/plans/wishlist.yaml --spec '.todori/plans/wishlist.md' --column 'Next up'"
@@ -62,6 +62,7 @@ def test_a_typed_spec_becomes_stories_with_no_permission_prompt(host, project, f
         write(cwd / ".todori/plans/wishlist.yaml", PLAN),
         bash(f"{store} --dry-run"),
         bash(store),
+        mode=mode,
     )
 
     assert typed in skill
@@ -94,12 +95,16 @@ def test_a_new_conversation_is_shown_the_draft(host, project):
     assert ".todori/plans/wishlist.yaml: draft, 1 decision, spec w.md" in skill
 
 
-def test_a_sprint_is_applied_with_no_permission_prompt(host, project):
+def test_a_sprint_is_applied_with_no_permission_prompt(host, project, mode):
     project.write({"plan.yaml": PLAN})
     project.run("ticket", "plan.yaml")
 
     skill, _ = converse(
-        host, "/todoist-sprint low", project.root, bash("todori sprint --budget low --pin T2 --apply")
+        host,
+        "/todoist-sprint low",
+        project.root,
+        bash("todori sprint --budget low --pin T2 --apply"),
+        mode=mode,
     )
 
     assert "Backlog (2)" in skill
@@ -133,7 +138,7 @@ def test_a_skill_starts_and_names_the_cause_when_the_settings_are_broken(host, p
 
 
 @pytest.mark.parametrize("name", ["ticket", "sprint"])
-def test_a_question_reaches_the_user_and_the_skill_goes_on_unprompted(host, project, name):
+def test_a_question_reaches_the_user_and_the_skill_goes_on_unprompted(host, project, name, mode):
     options = [{"label": label, "description": label} for label in ("Alpha", "Beta")]
     question = {"question": "Which one?", "header": "Choice", "multiSelect": False, "options": options}
     following = {
@@ -144,7 +149,7 @@ def test_a_question_reaches_the_user_and_the_skill_goes_on_unprompted(host, proj
     host.model.reply = in_turn(
         call("AskUserQuestion", questions=[question]), following[name], "All finished."
     )
-    terminal = host.terminal(cwd=project.root)
+    terminal = host.terminal("--permission-mode", mode, cwd=project.root)
 
     def answered():
         terminal.press("Enter")

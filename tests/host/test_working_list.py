@@ -8,9 +8,11 @@ import time
 import pytest
 
 from tests.support import calculator
+from tests.support.host import on_oldest_and_newest
 from tests.support.model import bash, call
 from tests.support.team import builds
-from tests.working_list.hosting import SUMMARY, converse, is_compacting, obedient, say, todo
+from tests.working_list.hosting import SUMMARY, converse, obedient, say, todo
+from todori_core.claude.version import OLDEST
 
 EMPTY = "The working list is empty."
 
@@ -20,30 +22,37 @@ def script(host):
     host.model.reply = obedient
 
 
-def rewind(host, terminal, prompts):
-    def restores():
-        return sum(path.read_text().count('"restore"') for path in host.config.glob("todori/lists/*.jsonl"))
+def compactions(host):
+    return sum(request.is_compacting for request in host.model.requests)
 
+
+def restores(host):
+    return sum(path.read_text().count('"restore"') for path in host.config.glob("todori/lists/*.jsonl"))
+
+
+def rewind(host, terminal, prompts):
     def press(key):
         time.sleep(0.3)  # a dialogue that has just opened takes no keys
         screen = terminal.screen()
         terminal.press(key)
         terminal.wait_until(lambda: terminal.screen() != screen)
 
-    before = restores()
+    before = restores(host)
     terminal.submit("/rewind")
     terminal.wait_for("(current)")
     for key in [*["Up"] * prompts, "Enter"]:
         press(key)
     terminal.wait_for("Restore conversation")
     press("Enter")
-    terminal.wait_until(lambda: restores() > before)
+    if host.version != OLDEST:  # which follows at the next prompt
+        terminal.wait_until(lambda: restores(host) > before)
     terminal.wait_for(re.compile(r"─\n❯\sdo "))  # the prompt is offered again
     press("C-u")
 
 
+@on_oldest_and_newest
 def test_it_outlasts_compaction_and_a_reload_but_not_clear(host):
-    terminal = host.terminal()
+    terminal = host.terminal("--permission-mode", "default")  # the tool asks for no permission
     assert "In progress: #1 Parse" in say(host, terminal, "do init Parse Render")
     assert "In progress: #2 Render" in say(host, terminal, "do complete")
     terminal.submit("/compact")
@@ -60,6 +69,7 @@ def test_it_outlasts_compaction_and_a_reload_but_not_clear(host):
     assert not list((host.root / "empty").iterdir())
 
 
+@on_oldest_and_newest
 def test_it_follows_a_branch_and_a_rewind(host):
     terminal = host.terminal()
     say(host, terminal, "do list")
@@ -74,6 +84,7 @@ def test_it_follows_a_branch_and_a_rewind(host):
     assert "#3 Again" in say(host, terminal, "do init Again")
 
 
+@on_oldest_and_newest
 def test_resume_fork_and_a_new_conversation(host):
     first, _ = converse(host, "do init Parse Render")
     fork, answer = converse(host, "do complete", "--resume", first, "--fork-session")
@@ -84,6 +95,7 @@ def test_resume_fork_and_a_new_conversation(host):
     assert converse(host, "do list")[1] == EMPTY
 
 
+@on_oldest_and_newest
 @pytest.mark.parametrize("how", ["do", "sh"])
 def test_a_subagent_has_its_own(host, how):
     def reply(request):
@@ -121,6 +133,7 @@ def test_the_skill_shows_the_groups(host):
     assert "Pending (1)\n  #2 Render\nIn Progress (1)\n  #1 Parse" in host.model.requests[-1].latest
 
 
+@on_oldest_and_newest
 def test_completing_an_item_compacts_and_the_work_goes_on(host):
     host.todori("config", "set", "compact_after_complete", "compact", "--user")
     terminal = host.terminal()
@@ -133,7 +146,7 @@ def test_completing_an_item_compacts_and_the_work_goes_on(host):
     terminal.wait_for(f"Answer {resumed.turn}.")
     assert "/compact is safe" not in terminal.screen()
     terminal.submit("do complete")
-    terminal.wait_until(lambda: sum(map(is_compacting, host.model.requests)) == 2)
+    terminal.wait_until(lambda: compactions(host) == 2)
     # After the last item, the model ends its turn first.
     assert any(each.result and "All items" in each.result.text for each in host.model.requests)
 
@@ -157,7 +170,7 @@ def test_a_sprint_is_compacted_between_units(host):
     team.builder = builds(lambda job: {f"{job.task}.txt": "built\n"})
 
     def reply(request):
-        if is_compacting(request):
+        if request.is_compacting:
             return SUMMARY
         if "Go on with the sprint" in request.latest:
             assert "NEXT agent=A prompt=P" in request.text  # the host brings the skill back
@@ -170,5 +183,5 @@ def test_a_sprint_is_compacted_between_units(host):
     terminal = host.terminal(cwd=repo.root)
     terminal.submit("/todoist-execute")
     terminal.wait_for("2 built", 120)
-    assert sum(map(is_compacting, host.model.requests)) == 1
+    assert compactions(host) == 1
     assert {task["column"] for task in repo.tasks().values()} == {"QA"}

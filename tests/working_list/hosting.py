@@ -13,13 +13,9 @@ def todo(action, **arguments):
     return call(TOOL, action=action, **arguments)
 
 
-def is_compacting(request):
-    return "a <summary> block" in request.latest
-
-
 def obedient(request):
     """`do init A B`, `do complete` and `do list` call the tool; `sh ACTION …` runs the command."""
-    if is_compacting(request):
+    if request.is_compacting:
         return SUMMARY
     orders = re.findall(r"^(do|sh) (\w+) ?(.*)$", request.latest, re.MULTILINE)
     if request.result or not orders:
