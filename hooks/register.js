@@ -1,5 +1,7 @@
 // What a command hook cannot do: start a compaction, and see a fork or a rewind. Python decides each.
 
+import { registerWorkers } from './workers.js'
+
 const LIST_TOOL = /^mcp__plugin_todori_board__todo$/
 const COMPACTION_TRIES = 20
 const MARKS_LAST_FROM = '2.1.341' // from this release on, the host keeps a mark with the transcript
@@ -108,6 +110,8 @@ async function firstMark($, callIds) {
 }
 
 export const register = on => {
+  registerWorkers(on)
+
   on('turn.start', ($, e, next) => {
     if (!e.agentId) turnId = e.turnId
     return next(e)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import calculator, tools
 from tests.todoist.helpers import Machine, MemoryKeyring
-from todori_core.doctor import host_settings
+from todori_core.claude import settings as host_settings
 
 
 class Patient(Machine):

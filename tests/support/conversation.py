@@ -1,13 +1,17 @@
 """A conversation without Claude Code: the same hook events and commands, in this process and quick."""
 
 import json
+import os
+import shlex
 import subprocess
 import uuid
 from pathlib import Path
 
 from tests.support.model_request import ToolResult
+from tests.support.repository import PLUGIN_ROOT
 from tests.support.team import ORDER
 from todori_core.hooks.events import respond
+from todori_core.sprint.runner.worker_plugin import SHELL_SETUP
 
 
 class Conversation:
@@ -38,11 +42,12 @@ class Conversation:
         answer = self.hook("pre-tool-use", tool_name="Agent", tool_input=asked).get("hookSpecificOutput", {})
         if answer.get("permissionDecision") == "deny":
             return answer["permissionDecisionReason"]
-        given = answer.get("updatedInput", asked)
+        given = self.hook("agent-spawn", subagent_type=asked["subagent_type"], prompt=prompt) or asked
         worker = {"agent_type": asked["subagent_type"], "agent_id": uuid.uuid4().hex}
+        worker["cwd"] = given.get("workbench") or str(self.repo.root)
         self.work(worker, self.team.start(agent, given["prompt"], given.get("model")))
         response = {"agentId": worker["agent_id"], "totalTokens": 1000, "resolvedModel": given.get("model")}
-        answer = self.hook("post-tool-use", tool_name="Agent", tool_input=given, tool_response=response)
+        answer = self.hook("post-tool-use", tool_name="Agent", tool_input=asked, tool_response=response)
         self.said.append(answer.get("hookSpecificOutput", {}).get("additionalContext", ""))
         return self.said[-1]
 
@@ -64,15 +69,18 @@ class Conversation:
         answer = self.hook("pre-tool-use", **event).get("hookSpecificOutput", {})
         if answer.get("permissionDecision") == "deny":
             return ToolResult(call.name, call.input, answer["permissionDecisionReason"], True)
-        output = self.perform(call)
-        self.hook("post-tool-use", **event, tool_response={})
-        self.hook("post-tool-batch", **worker)
-        return ToolResult(call.name, call.input, output, False)
+        if not answer and call.name == "Bash":  # as a host in its default mode, which would ask the user
+            asked = self.hook("permission-request", **event).get("hookSpecificOutput", {}).get("decision", {})
+            if asked.get("behavior") == "deny":
+                return ToolResult(call.name, call.input, asked["message"], True)
+        return ToolResult(call.name, call.input, self.perform(call, worker.get("cwd", self.repo.root)), False)
 
-    def perform(self, call):
+    def perform(self, call, folder):
         if call.name == "Bash":
-            options = {"shell": True, "cwd": self.repo.root, "capture_output": True, "text": True}
-            return subprocess.run(call.input["command"], **options).stdout
+            script = f". {shlex.quote(str(SHELL_SETUP))}\n{call.input['command']}"
+            variables = {**os.environ, "PYTHONPATH": str(PLUGIN_ROOT)}
+            output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+            return subprocess.run(["bash", "-c", script], cwd=folder, env=variables, **output).stdout
         path = Path(call.input["file_path"])
         if call.name == "Write":
             content = call.input["content"]

@@ -12,6 +12,7 @@ from pathlib import Path
 from tests.support.model import bash, call
 from tests.support.model_request import HAND_BACK
 
+WRITERS = ("ae-builder", "ae-architect")
 ORDER = re.compile(r"NEXT (?:agent=(?P<agent>\S+) prompt=(?P<prompt>\S+)|(?P<action>step|stop))")
 
 
@@ -20,7 +21,7 @@ class Job:
     agent: str
     brief: str
     model: str
-    attempt: int = 0  # how many jobs this agent has had on this task before
+    attempt: int = 0  # how many jobs this agent, or the other builder, has had on this task before
 
     @property
     def root(self):
@@ -85,7 +86,8 @@ class Team:
     def start(self, agent, brief, model):
         """A generator of the worker's replies. Asked again, a worker repeats its receipt."""
         job = Job(agent, brief, model)
-        job.attempt = len(self.jobs_of(agent, job.task))
+        peers = WRITERS if agent in WRITERS else [agent]
+        job.attempt = sum(len(self.jobs_of(peer, job.task)) for peer in peers)
         self.jobs.append(job)
         script = getattr(self, agent.removeprefix("ae-")) or self.builder
         reply = script(job) if callable(script) else script

@@ -90,6 +90,8 @@ MIGRATIONS: dict[str, list[str]] = {
         "CREATE INDEX todoist_pairs_by_above ON todoist_pairs (above)",
         "CREATE TABLE todoist_comments (uuid TEXT PRIMARY KEY, digest TEXT NOT NULL)",
     ],
+    # Records now state their version. The step itself keeps an older Todori from misreading them.
+    "versioned-records": [],
 }
 
 

@@ -6,9 +6,9 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from todori_core.claude.settings import HostSettings
 from todori_core.claude.version import installed_version, require_supported, running_version
 from todori_core.doctor.finding import Finding, ok, problem, warning
-from todori_core.doctor.host_settings import HostSettings
 from todori_core.errors import TodoriError
 from todori_core.workspace.project import Project
 from todori_core.workspace.system import INSTALLED_IN

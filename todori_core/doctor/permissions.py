@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from todori_core.claude.settings import HostSettings
 from todori_core.doctor.finding import Finding, ok, problem, warning
-from todori_core.doctor.host_settings import HostSettings
 from todori_core.workspace.project import Project
 
 COMMANDS = (

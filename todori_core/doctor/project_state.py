@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from todori_core.board import backups, damage
 from todori_core.board.store import Board
+from todori_core.claude.settings import HostSettings
 from todori_core.doctor.finding import Finding, ok, problem, warning
-from todori_core.doctor.host_settings import HostSettings
 from todori_core.errors import TodoriError
 from todori_core.text import counted, one_line
 from todori_core.todoist import credentials, mirror

@@ -1,54 +1,77 @@
-"""The main thread's Bash call of `todori step`, `review` or `approve`."""
+"""The main thread's Bash call of `todori step`, `review`, `retry` or `approve`."""
 
 import re
 
 from todori_core.board import queries
 from todori_core.errors import TodoriError
 from todori_core.hooks.answers import Answer, Payload, decision, specific
-from todori_core.sprint import second_chances
 from todori_core.workers import driver
 from todori_core.workers.protocol import Turn
 from todori_core.workspace.project import find_project
 
-_RELAYED = r"( --(rerun|send-back)( T\d+)*)?"  # the options that the skills themselves use
+PLAN_MODE = Turn(
+    "stop", ["Plan mode lets no worker change a file. Leave it (shift+tab), then type the skill again."]
+)
+_RELAYED = r"( --(rerun|send-back|branch)( T\d+)*)?"  # the options that the skills themselves use
+# Within single quotes the shell reads nothing. An apostrophe is written '\''.
+_ANSWER = r"todori retry T\d+( --hint '[^']*'(\\''[^']*')*)?"
 
 
 def before_approval(payload: Payload) -> Answer:
     """The host puts the question to the user, whatever the model is otherwise allowed."""
-    named = re.fullmatch(r"todori approve (\w+)(?: --json)?", payload["tool_input"]["command"].strip())
+    from todori_core.sprint import answers, consent
+
+    arguments = payload["tool_input"]
+    named = re.fullmatch(r"todori approve (\w+)( --json)?", arguments["command"].strip())
     if not named:
         return decision(
             "deny", "Run it by itself, with one id, so that the user can be asked: todori approve ID"
         )
     try:
         with find_project(payload["cwd"]).open_board(create=False) as board:
-            return decision("ask", second_chances.question(board, queries.find(board, named[1])))
+            task = queries.find(board, named[1])
+            question = answers.question(board, task)
+            command = f"{named[0]} --consent {consent.issue_code(board, task)}"
     except TodoriError as error:
         return decision("deny", str(error))
+    return specific(
+        "PreToolUse",
+        permissionDecision="ask",
+        permissionDecisionReason=question,
+        updatedInput={**arguments, "command": command},
+    )
+
+
+def before_retry(payload: Payload) -> Answer | None:
+    """The skill passes on the user's answer to a worker's question."""
+    if not re.fullmatch(_ANSWER, payload["tool_input"]["command"].strip()) or not _is_ordinary(payload):
+        return None
+    project = find_project(payload["cwd"])
+    with project.open_board(create=False) as board:
+        invited = driver.is_invited(project, board, payload["session_id"], "step")
+    return specific("PreToolUse", permissionDecision="allow") if invited else None
 
 
 def before_step(payload: Payload) -> Answer | None:
     project, session, arguments = find_project(payload["cwd"]), payload["session_id"], payload["tool_input"]
-    alone = re.fullmatch(r"todori (step|review)((?: [\w-]+)*)", arguments["command"].strip())
+    if payload.get("permission_mode") == "plan":
+        return decision("deny", PLAN_MODE.text())
+    alone = re.fullmatch(rf"todori (step|review){_RELAYED}", arguments["command"].strip())
     with project.open_board(create=False) as board:
         try:
-            take_over = "--take-over" in arguments["command"]
-            driver.check_in(project, board, session, take_over=take_over, unhurried=bool(alone))
+            driver.check_in(project, board, session, take_over="--take-over" in arguments["command"])
         except TodoriError as error:
             return decision("deny", Turn("stop", [str(error)]).text())
-        invited = (
-            alone
-            and re.fullmatch(_RELAYED, alone[2])
-            and driver.is_invited(project, board, session, alone[1])
-        )
-    if not alone:
-        return None
-    timed = {"updatedInput": {**arguments, "timeout": driver.BASH_TIMEOUT_SECONDS * 1000}}
-    # A skill's own permission ends with the turn, which a message or a worker in the background can end.
-    if (
-        invited
-        and not arguments.get("dangerouslyDisableSandbox")
+        invited = alone and driver.is_invited(project, board, session, alone[1])
+    if not invited or not _is_ordinary(payload):
+        return None  # in auto mode, a call that is rewritten and not allowed must be typed again
+    # A skill's own permission ends with the turn, which a message or a question can end.
+    timed = {**arguments, "timeout": driver.BASH_TIMEOUT_SECONDS * 1000}
+    return specific("PreToolUse", permissionDecision="allow", updatedInput=timed)
+
+
+def _is_ordinary(payload: Payload) -> bool:
+    return (
+        not payload["tool_input"].get("dangerouslyDisableSandbox")
         and payload.get("permission_mode") != "plan"
-    ):
-        return specific("PreToolUse", permissionDecision="allow", **timed)
-    return specific("PreToolUse", **timed)
+    )

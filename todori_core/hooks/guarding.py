@@ -2,35 +2,57 @@
 
 from pathlib import Path
 
-from todori_core.hooks.answers import Answer, Payload, decision, worker_of
+from todori_core.hooks.answers import Answer, Payload, decision, specific, worker_of
+from todori_core.workers import assignment as assignments
 from todori_core.workers import guard, roles
+from todori_core.workers.driver import BASH_TIMEOUT_SECONDS
 from todori_core.workers.paths import RefusedError
+from todori_core.workspace.log import log_event
 from todori_core.workspace.project import find_project
 
 
 def before_call(payload: Payload, agent: str) -> Answer | None:
-    project = find_project(payload["cwd"])
+    project, call = find_project(payload["cwd"]), _call(payload, agent)
     try:
         # A builder's files are counted on the board, also outside a sprint.
         with project.open_board(create=agent == roles.BUILDER) as board:
-            covered = guard.permit(project, board, _call(payload, agent))
+            if payload.get("permission_mode") == "plan" and assignments.of_worker(
+                project, board, agent, call.session, call.worker
+            ):
+                assignments.interrupt(
+                    project, board
+                )  # or a worker that can change nothing would cost a round
+            covered = guard.permit(project, board, call)
     except RefusedError as refusal:
+        log_event(project, agent, f"{call.tool} refused: {refusal}")
         return decision("deny", str(refusal))
-    if covered and payload.get("permission_mode") != "plan":
-        return decision("allow", "Within this worker's ceiling, in a run that you started.")
-    return None
+    if not covered:
+        return None
+    if call.tool == "Bash":  # after the host's usual two minutes, a long test run would go to the background
+        timed = {**call.arguments, "timeout": BASH_TIMEOUT_SECONDS * 1000}
+        return specific("PreToolUse", permissionDecision="allow", updatedInput=timed)
+    return decision("allow", "Within this worker's ceiling, in a run that you started.")
 
 
-def after_call(payload: Payload, agent: str) -> None:
+def before_prompt(payload: Payload, agent: str) -> Answer | None:
+    """PermissionRequest: a sprint never waits for a person."""
+    project, call = find_project(payload["cwd"]), _call(payload, agent)
+    try:
+        with project.open_board(create=False) as board:
+            allowed = guard.answer_prompt(project, board, call)
+    except RefusedError as refusal:
+        log_event(
+            project, agent, f"{call.tool} refused, since the host would have asked: {call.arguments}"[:500]
+        )
+        return specific("PermissionRequest", decision={"behavior": "deny", "message": str(refusal)})
+    return specific("PermissionRequest", decision={"behavior": "allow"}) if allowed else None
+
+
+def after_denial(payload: Payload, agent: str) -> None:
+    """PermissionDenied: auto mode has refused the call, which the user may still approve."""
     project = find_project(payload["cwd"])
     with project.open_board(create=False) as board:
-        guard.note_result(project, board, _call(payload, agent))
-
-
-def after_batch(payload: Payload) -> None:
-    project = find_project(payload["cwd"])
-    with project.open_board(create=False) as board:
-        guard.note_batch_end(project, board, [call["tool_name"] for call in payload.get("tool_calls", [])])
+        guard.remember_refusal(project, board, _call(payload, agent))
 
 
 def _call(payload: Payload, agent: str) -> guard.Call:

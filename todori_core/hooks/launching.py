@@ -5,35 +5,72 @@ import re
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.hooks.answers import Answer, Payload, decision, specific
+from todori_core.hooks.driving import PLAN_MODE
 from todori_core.workers import assignment as assignments
-from todori_core.workers import driver, roles, usage
+from todori_core.workers import driver, usage
 from todori_core.workers.assignment import Assignment
+from todori_core.workers.paths import RefusedError
 from todori_core.workers.protocol import Turn
 from todori_core.workspace.project import Project, find_project
 
 
 def before_launch(payload: Payload, agent: str) -> Answer | None:
-    project, session = find_project(payload["cwd"]), payload["session_id"]
-    relayed = re.fullmatch(r"\s*(T\d+)\s*", str(payload["tool_input"].get("prompt", "")))
-    with project.open_board(create=False) as board, board.transaction():
-        assignment = Assignment.load(project, board)
-        if not relayed and not (assignment and driver.is_driving(project, board, session)):
-            return None  # the user's own errand for a worker
-        if not assignment or not assignment.needs_worker or driver.held_by_another(project, board):
+    """PreToolUse. The call stays as it is, since auto mode has the model retype one that a hook rewrites."""
+    project, session, arguments = find_project(payload["cwd"]), payload["session_id"], payload["tool_input"]
+    with project.open_board(create=False) as board:
+        try:
+            assignment = _awaited(project, board, session, agent, str(arguments.get("prompt", "")))
+        except RefusedError as refusal:
+            return decision("deny", str(refusal))
+        if assignment is None:
+            return None
+        if driver.held_by_another(project, board):
             return decision("deny", Turn("step", [f"Nothing waits for a new {agent} here."]).text())
-        if agent != assignment.agent or (relayed and relayed[1] != task_id(assignment.task)):
-            return decision("deny", f"Todori waits for another worker.\n{assignment.turn().text()}")
-        brief = assignment.full_brief
+        invited = driver.is_invited(
+            project, board, session, "step" if assignment.flow == "execute" else "review"
+        )
+    if payload.get("permission_mode") == "plan":
+        return decision("deny", PLAN_MODE.text())
+    if arguments.get("isolation"):
+        return decision("deny", f"Start it with no isolation.\n{assignment.turn().text()}")
+    return specific("PreToolUse", permissionDecision="allow") if invited else None
+
+
+def start_worker(payload: Payload, agent: str) -> Answer | None:
+    """For the hooks module: the worker's brief, model and folder."""
+    from todori_core.sprint.progress import current_stage
+
+    project, session = find_project(payload["cwd"]), payload["session_id"]
+    with project.open_board(create=False) as board, board.transaction():
+        try:
+            assignment = _awaited(project, board, session, agent, payload["prompt"])
+        except RefusedError as refusal:
+            return {"deny": str(refusal)}
+        if assignment is None:
+            return None
+        brief, progress = assignment.full_brief, current_stage(project, board)
         assignments.launch(project, board, assignment, session)
         usage.note_launch(board, assignment)
-    arguments = {
-        "subagent_type": roles.PREFIX + agent,
-        "description": task_id(assignment.task),
+    return {
         "prompt": brief,
         "model": assignment.model,
-        "run_in_background": False,  # in a terminal, the host overrules this
+        "description": progress or task_id(assignment.task),
+        "progress": progress,
+        "workbench": assignment.workbench,
+        "checkout": str(project.root),
     }
-    return specific("PreToolUse", updatedInput=arguments)
+
+
+def _awaited(project: Project, board: Board, session: str, agent: str, prompt: str) -> Assignment | None:
+    """The assignment that this launch is for, or None for the user's own errand. Raises RefusedError."""
+    relayed, assignment = re.fullmatch(r"\s*(T\d+)\s*", prompt), Assignment.load(project, board)
+    if not relayed and not (assignment and driver.is_driving(project, board, session)):
+        return None
+    if not assignment or not assignment.needs_worker:
+        raise RefusedError(Turn("step", [f"Nothing waits for a new {agent} here."]).text())
+    if agent != assignment.agent or (relayed and relayed[1] != task_id(assignment.task)):
+        raise RefusedError(f"Todori waits for another worker.\n{assignment.turn().text()}")
+    return assignment
 
 
 def after_return(payload: Payload, agent: str) -> Answer | None:
@@ -64,6 +101,9 @@ def after_return(payload: Payload, agent: str) -> Answer | None:
 
 def _next_order(project: Project, board: Board, assignment: Assignment) -> Turn:
     from todori_core.review.flows import FLOWS
+    from todori_core.todoist import mirror
     from todori_core.workers.stepping import step_without_commands
 
+    if assignment.flow == "review" and mirror.is_linked(board):
+        return Turn("step")  # the audit could end here, and a hook must not wait for the push
     return step_without_commands(project, board, FLOWS[assignment.flow])

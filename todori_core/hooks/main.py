@@ -9,11 +9,14 @@ _SIGNS = {
     "prompt-expansion": (b"todori:todoist-",),
     "pre-tool-use": (b"todori:ae-", b"todori ", b"_board__todo"),
     "post-tool-use": (b"todori:ae-", b"todori ", b"update-tasks", b"_board__todo"),
-    "post-tool-batch": (b"todori:ae-",),
+    "permission-request": (b"todori:ae-",),
+    "permission-denied": (b"todori:ae-",),
     "subagent-stop": (b"todori:ae-",),
     "stop-failure": (b"todori:ae-",),
     "prompt-submit": (b"<task-notification>",),
-    # These two come from the hooks module.
+    # These come from the hooks module.
+    "agent-spawn": (b"",),
+    "progress": (b"",),
     "pauses": (b"",),
     "list-restore": (b"",),
 }

@@ -1,21 +1,18 @@
-"""After a tool call: note a worker's write, pass on the next order, or keep the move log."""
+"""After a tool call: pass on the next order, or keep the move log."""
 
 from todori_core.hooks.answers import Answer, Payload
-from todori_core.workers.roles import WRITERS, worker_named
+from todori_core.workers.roles import worker_named
 
 
 def handle(payload: Payload) -> Answer | None:
     tool, arguments = payload["tool_name"], payload["tool_input"]
-    if agent := worker_named(payload.get("agent_type")):
-        if agent in WRITERS:
-            from todori_core.hooks.guarding import after_call
-
-            after_call(payload, agent)
-    elif tool == "Agent" and (agent := worker_named(arguments.get("subagent_type"))):
+    if worker_named(payload.get("agent_type")):
+        return None
+    if tool == "Agent" and (agent := worker_named(arguments.get("subagent_type"))):
         from todori_core.hooks.launching import after_return
 
         return after_return(payload, agent)
-    elif tool.endswith("__update-tasks") or (tool == "Bash" and "todori " in arguments.get("command", "")):
+    if tool.endswith("__update-tasks") or (tool == "Bash" and "todori " in arguments.get("command", "")):
         from todori_core.hooks import moves
 
         moves.handle(payload)

@@ -13,6 +13,10 @@ from todori_core.workers.roles import worker_named
 def handle(payload: Payload) -> Answer | None:
     tool, arguments = payload["tool_name"], payload["tool_input"]
     if agent := worker_named(payload.get("agent_type")):
+        if tool == "SubagentHandback":
+            from todori_core.hooks.subagent_stop import before_hand_back
+
+            return before_hand_back(payload, agent)
         from todori_core.hooks.guarding import before_call
 
         return before_call(payload, agent)
@@ -30,6 +34,10 @@ def handle(payload: Payload) -> Answer | None:
         from todori_core.hooks.driving import before_step
 
         return before_step(payload)
+    if command.startswith("todori retry "):
+        from todori_core.hooks.driving import before_retry
+
+        return before_retry(payload)
     if tool.endswith("_todori_board__todo"):
         from todori_core.hooks.list_calls import before_tool
 

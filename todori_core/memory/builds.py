@@ -1,11 +1,12 @@
 """What the pipeline spent on each unit, and what came of it."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 from todori_core.board import records
 from todori_core.board.store import Board
+from todori_core.board.versioned import Versioned
 from todori_core.text import counted
 
 Outcome = Literal["", "built", "parked", "undone"]
@@ -19,7 +20,7 @@ class WorkerRun(TypedDict):
 
 
 @dataclass
-class Build:
+class Build(Versioned):
     task: int
     outcome: Outcome = ""
     rounds: int = 0  # fix rounds
@@ -31,6 +32,16 @@ class Build:
     failure: str = ""  # its last findings or output, which stay off the ticket
     attempt: str = ""  # the git ref that keeps a parked attempt
     finished: str = ""
+    summary: str = ""  # the architect's
+    notes: list[str] = field(default_factory=list)  # the builders'
+    remarks: list[str] = field(default_factory=list)  # the reviewer's risks and questions
+    follow_ups: list[str] = field(default_factory=list)  # what the user must run in their own checkout
+
+    @property
+    def said(self) -> list[str]:
+        """All that its workers had to tell the user."""
+        summary = [f"summary: {self.summary}"] if self.summary and self.outcome == "built" else []
+        return [*summary, *(f"note: {note}" for note in self.notes), *self.remarks]
 
     @property
     def tokens(self) -> int:
@@ -39,16 +50,16 @@ class Build:
 
 def load(board: Board, task: int) -> Build | None:
     data = records.load(board, "build", str(task))
-    return Build(**data) if data else None
+    return Build.from_document(data) if data else None
 
 
 def load_all(board: Board) -> list[Build]:
     """The one that changed longest ago comes first."""
-    return [Build(**data) for data in records.load_all(board, "build").values()]
+    return [Build.from_document(data) for data in records.load_all(board, "build").values()]
 
 
 def save(board: Board, build: Build) -> None:
-    records.save(board, "build", str(build.task), asdict(build))
+    records.save(board, "build", str(build.task), build.to_document())
 
 
 def cost_text(spent: list[Build]) -> str:

@@ -10,8 +10,8 @@ from todori_core.board.task import Task
 from todori_core.memory import builds
 from todori_core.review.state import Scope, Source
 from todori_core.workers.ticket import Ticket
-from todori_core.workspace.checkouts import snapshot
 from todori_core.workspace.checkouts.reading import is_own
+from todori_core.workspace.checkouts.snapshots import snapshot
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 

@@ -2,6 +2,7 @@
 
 from todori_core.board.store import Board
 from todori_core.review import audit, queue, triage
+from todori_core.sprint.runner.recovery import clear_lanes
 from todori_core.sprint.state import Sprint
 from todori_core.todoist import mirror
 from todori_core.workers import stepping
@@ -14,7 +15,7 @@ def step(project: Project, board: Board, references: list[str]) -> Turn:
     if references:
         queue.ask_for(project, board, [task.id for task in queue.named(board, references)])
     invitation = Invitation.load(project, board)
-    turn = stepping.step(project, board, audit.advance)
+    turn = stepping.step(project, board, audit.advance, clear_lanes)
     if invitation and turn.action == "stop" and not turn.refused and triage.failed(project, board):
         invitation.save(project, board)  # the skill still has its question to ask
     return turn

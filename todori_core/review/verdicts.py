@@ -19,11 +19,11 @@ from todori_core.review.state import (
     Smoke,
     Verdict,
 )
-from todori_core.sprint.state import News
 from todori_core.text import abridged, one_line
 from todori_core.workers import assignment as assignments
 from todori_core.workers import reports
 from todori_core.workers.assignment import Assignment
+from todori_core.workers.news import News
 from todori_core.workers.receipts import ReceiptError
 from todori_core.workers.ticket import AUTHOR, Ticket
 from todori_core.workspace.files import behind_symlink, content_of

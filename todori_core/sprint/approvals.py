@@ -1,40 +1,59 @@
-"""The user's yes to a unit's new dependencies."""
+"""The user's yes to a unit's new dependencies, and to commands that its architect was refused."""
 
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
-from todori_core.board import queries, records
+from todori_core.board import records
 from todori_core.board.store import Board
 from todori_core.sprint import shelf
 from todori_core.sprint.state import Unit
-from todori_core.todoist import trust
+
+_DEPENDENCIES, _COMMANDS = "approval", "approved-commands"  # kinds of record
 
 
-def unapproved(board: Board, unit: Unit, added: list[str]) -> list[str]:
-    if unit.allowed_dependencies is True:
+class Request(NamedTuple):
+    dependencies: list[str]
+    commands: list[str]
+
+    def __bool__(self) -> bool:
+        return bool(self.dependencies or self.commands)
+
+
+def unapproved_dependencies(board: Board, unit: Unit, added: list[str]) -> list[str]:
+    allowed = unit.rules.allowed_dependencies
+    if allowed is True:
         return []
-    patterns = [pattern.lower() for pattern in unit.allowed_dependencies or []]
-    wanted = [name for name in added if name not in _given(board, unit.task)]
+    patterns = [pattern.lower() for pattern in allowed or []]
+    wanted = [name for name in added if name not in given(board, unit.task).dependencies]
     return [name for name in wanted if not any(fnmatchcase(name.lower(), pattern) for pattern in patterns)]
 
 
-def asked(board: Board, task: int) -> list[str]:
-    shelved = shelf.look(board, task)
-    return [name for name in shelved.new_dependencies if name not in _given(board, task)] if shelved else []
+def asked(board: Board, task: int) -> Request:
+    """What the parked unit wants, and has not been given."""
+    shelved, already = shelf.look(board, task), given(board, task)
+    if not shelved or shelved.parking.kind not in ("approval", "question", "failed"):
+        return Request([], [])
+    dependencies = shelved.parking.needs if shelved.parking.kind == "approval" else []
+    return Request(
+        [name for name in dependencies if name not in already.dependencies],
+        [command for command in shelved.account.refused_commands if command not in already.commands],
+    )
 
 
-def waiting(board: Board) -> list[int]:
-    """The sprint's units for which `todori approve` has something to allow."""
-    units = queries.units_in(board, board.roles["sprint"])
-    return [task.number for task in units if asked(board, task.number) or trust.awaits_approval(board, task)]
+def given(board: Board, task: int) -> Request:
+    return Request(records.load(board, _DEPENDENCIES, str(task)) or [], approved_commands(board, task))
 
 
-def give(board: Board, task: int) -> None:
-    records.save(board, "approval", str(task), _given(board, task) + asked(board, task))
+def approved_commands(board: Board, task: int) -> list[str]:
+    return records.load(board, _COMMANDS, str(task)) or []
 
 
-def forget(board: Board, task: int) -> None:
-    records.remove(board, "approval", str(task))
+def give(board: Board, task: int, request: Request) -> None:
+    already = given(board, task)
+    records.save(board, _DEPENDENCIES, str(task), already.dependencies + request.dependencies)
+    records.save(board, _COMMANDS, str(task), already.commands + request.commands)
 
 
-def _given(board: Board, task: int) -> list[str]:
-    return records.load(board, "approval", str(task)) or []
+def forget_dependencies(board: Board, task: int) -> None:
+    """The commands stay, since the user may yet want them in the settings."""
+    records.remove(board, _DEPENDENCIES, str(task))

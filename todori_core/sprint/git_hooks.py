@@ -1,15 +1,18 @@
-"""The user's git hooks, run as `git commit` runs them, but before the branch moves and on our own index."""
+"""The user's git hooks, run as `git commit` runs them, but before the branch moves."""
 
 import os
 import re
 import tempfile
-from collections.abc import Container
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from todori_core.workers.ledger import committed_version
-from todori_core.workspace.checkouts import run_on_tree, tree_variables
+from todori_core.workspace.checkouts.borrowing import remove
+from todori_core.workspace.checkouts.checkout import Checkout
+from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.checkouts.reading import is_own
+from todori_core.workspace.files import content_of
 from todori_core.workspace.git import Git
 from todori_core.workspace.processes import run_process
 from todori_core.workspace.project import Project
@@ -28,27 +31,23 @@ class Outcome:
         )
 
 
-def pre_commit(project: Project, candidate: str, written: Container[str] = ()) -> Outcome:
-    """An edit that the hook does not stage counts only in a `written` file, or if the hook then refuses."""
+def pre_commit(project: Project, base: str, candidate: str, environments: Iterable[str] = ()) -> Outcome:
+    """Run the hook on the candidate. An unstaged edit counts in the unit's own files, or if it refuses."""
     if not _exists(project, "pre-commit"):
         return Outcome()
-    git = Git(project.root)
-
-    def run(folder: Path) -> Outcome:
-        with _git_in(project, folder).with_own_index(candidate) as own:
-            own.optional("update-index", "-q", "--refresh")
-            outcome, staged = _run(project, own, "pre-commit"), own("write-tree")
+    with gate_checkout(project, candidate, environments, may_install=True) as checkout:
+        git = checkout.git
+        with _users_hooks(project, checkout) as variables:
+            outcome = _run(project, Git(checkout.root, variables), "pre-commit")
+        staged = git("write-tree")
         for path in git.changed_paths(candidate, staged):
             if not is_own(path):  # `git add -A` in a hook must not commit a plan
                 outcome.rewritten[path] = git.checked_out(staged, path)
-                outcome.modes[path] = committed_version(git, staged, path).partition(" ")[0]
-        return outcome
-
-    outcome, edited = run_on_tree(project, candidate, run)
-    for path, content in edited.items():
-        wanted = (outcome.refused or path in written) and git.file_at(candidate, path) is not None
-        if wanted or path in outcome.rewritten:
-            outcome.rewritten[path] = content
+                outcome.modes[path] = git.mode_at(staged, path)
+        own = git.changed_paths(base, candidate)
+        for path in checkout.edited_paths():
+            if outcome.refused or path in own or path in outcome.rewritten:
+                outcome.rewritten[path] = content_of(checkout.root / path)
     return outcome
 
 
@@ -75,18 +74,32 @@ def post_commit(project: Project) -> None:
 def _exists(project: Project, name: str) -> bool:
     git = Git(project.root)
     configured = git.optional("config", "--get-regexp", r"^hook\..*\.event$", f"^{name}$")
-    return bool(configured) or os.access(git.own_path(f"hooks/{name}"), os.X_OK)
+    return bool(configured) or os.access(git.own_paths(f"hooks/{name}")[0], os.X_OK)
 
 
-def _git_in(project: Project, folder: Path) -> Git:
-    """In a scratch checkout too, a hook sees the user's branch, settings and hooks."""
-    elsewhere = {"GIT_DIR": str(project.git_dir), "GIT_WORK_TREE": str(folder)}
-    return Git(folder, {} if folder == project.root else elsewhere)
+@contextmanager
+def _users_hooks(project: Project, checkout: Checkout) -> Iterator[dict[str, str]]:
+    """The environment in which git there has the user's settings and hooks, but not their stash."""
+    assert project.common_dir
+    hooks = checkout.root / ".git/hooks"
+    remove(hooks)
+    if (project.common_dir / "hooks").is_dir():
+        hooks.symlink_to(project.common_dir / "hooks")
+    count = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    settings = {
+        "GIT_CONFIG_COUNT": str(count + 1),
+        f"GIT_CONFIG_KEY_{count}": "include.path",
+        f"GIT_CONFIG_VALUE_{count}": str(project.common_dir / "config"),
+    }
+    try:
+        yield {**checkout.variables(), **settings}
+    finally:
+        remove(hooks)
 
 
 def _run(project: Project, git: Git, name: str, *arguments: str) -> Outcome:
     command, limit = ["git", "hook", "run", name, "--", *arguments], project.settings.check_timeout
-    variables = {**tree_variables(project, git.root), **git.variables, "GIT_EDITOR": ":"}
+    variables = {"PYTHONDONTWRITEBYTECODE": "1", **git.variables, "GIT_EDITOR": ":"}
     finished = run_process(command, git.root, limit, variables)
     output = f"It ran for more than {limit} seconds." if finished.timed_out else finished.output[-6000:]
     return Outcome(bool(finished.code) or finished.timed_out, output)

@@ -1,65 +1,68 @@
-"""The state machine.
+"""Taking units through their stages, one stage at a time. `transitions.py` has the order."""
 
-prepare → locate → build → check → review → commit → finish
-                     ↑_______|_______|    at most two fix rounds, then park
-"""
-
-from collections.abc import Callable
-from dataclasses import asdict
 from importlib import import_module
+from pathlib import Path
 
-from todori_core.board import queries
+from todori_core.board import queries, records
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.memory import move_log
-from todori_core.sprint import approvals, claiming, preflight, summary
+from todori_core.sprint import claiming, preflight, summary, transitions
+from todori_core.sprint.destination import Destination
 from todori_core.sprint.stages.context import Context
-from todori_core.sprint.state import PARKED_IN_A_ROW, News, PausedSprint, Sprint, Stage, Unit
+from todori_core.sprint.state import PARKED_IN_A_ROW, PausedSprint, Sprint, Stage, Unit
+from todori_core.sprint.transitions import Event, parked
 from todori_core.text import one_line
 from todori_core.todoist import trust
-from todori_core.workers.ledger import UsersChangeError
+from todori_core.workers import assignment as assignments
+from todori_core.workers.news import News
 from todori_core.workers.protocol import Turn
+from todori_core.workspace.checkouts.places import is_in_use
 from todori_core.workspace.project import Project
 
-# A stage is imported when it runs: most steps need only one, and some are slow to load.
-_STAGES: dict[Stage, str] = {"commit": "commit.land", "finish": "commit.finish"}
 _WORKER_STAGES: tuple[Stage, ...] = ("locate", "build", "review")
+_CLOSING_STAGES: tuple[Stage, ...] = ("finish", "park")
 
 
 def advance(project: Project, board: Board, may_run_commands: bool) -> Turn:
     while True:
         if unit := Unit.load(project, board):
-            if turn := run_stage(Context(project, board, unit), may_run_commands):
+            if turn := run_stage(Context(project, board, unit, Destination(project)), may_run_commands):
                 return turn
         elif ready := claiming.candidates(project, board, 1):
-            claiming.claim(project, project, board, ready[0])
-        else:  # a job leaves the summing up to the step that waits for it
-            return Turn("step") if may_run_commands else Turn("stop", end_sprint(project, board))
+            claiming.claim(project, board, ready[0])
+        elif may_run_commands:
+            return Turn("step")  # a job leaves the summing up to the step that waits for it
+        else:
+            lines = end_sprint(project, board)
+            return Turn("stop", lines, awaits_user=bool(summary.waiting_for_user(board)))
 
 
 def run_stage(context: Context, may_run_commands: bool) -> Turn | None:
     """Take the unit one stage on, or say what it waits for."""
     project, board, unit = context.project, context.board, context.unit
+    if not project.lane and records.load(board, "ledger", project.checkout):
+        from todori_core.sprint import leftovers
+
+        leftovers.take_over_checkout(project, board)
+        return None
     if may_run_commands and unit.stage == "commit":  # the last moment to learn of an edit in Todoist
-        News.catch_up(context.home, board, heard_in=project)
-    _notice_interference(context)
+        News.catch_up(project, board)
+    if interruption := _interruption(context):
+        _move_on(context, interruption)
+        return None
     if unit.stage not in _WORKER_STAGES and not may_run_commands:
         return Turn("step")
-    last, round_before = unit.stage in ("finish", "park"), unit.round
-    try:
-        turn = _stage(unit.stage)(context)
-    except UsersChangeError as error:
-        context.park_for_users_files([str(error)])
-        context.save()
-        return None
-    if unit.round > round_before:
-        News.tell(
-            project, board, f"{task_id(unit.task)} fix round {unit.round}: {one_line(unit.setback, 100)}"
-        )
-    if last:
-        move_log.log_board_moves(context.home, board)
-        News.catch_up(context.home, board, heard_in=project)
-    return turn
+    # A stage is imported when it runs: most steps need only one, and some are slow to load.
+    result: Event | Turn | None = import_module(f"todori_core.sprint.stages.{unit.stage}").run(context)
+    if isinstance(result, Turn):
+        return result
+    if result:
+        _move_on(context, result)
+    else:  # the unit is closed
+        move_log.log_board_moves(project, board)
+        News.catch_up(project, board)
+    return None
 
 
 def end_sprint(project: Project, board: Board, *, audit_follows: bool = False) -> list[str]:
@@ -68,30 +71,39 @@ def end_sprint(project: Project, board: Board, *, audit_follows: bool = False) -
     if sprint.parked_in_a_row < PARKED_IN_A_ROW:
         with board.transaction():
             if sprint.finished:
-                PausedSprint(asdict(sprint), approvals.waiting(board)).save(project, board)
+                PausedSprint(sprint.to_document(), summary.waiting_for_user(board)).save(project, board)
             Sprint.remove(project, board)
             preflight.BranchOffer.remove(project, board)
     return lines
 
 
-def _stage(stage: Stage) -> Callable[[Context], Turn | None]:
-    module, function = _STAGES.get(stage, f"{stage}.run").split(".")
-    run: Callable[[Context], Turn | None] = getattr(import_module(f"{__package__}.stages.{module}"), function)
-    return run
+def _move_on(context: Context, event: Event) -> None:
+    """One transaction, so that a worker's report is acted on exactly once."""
+    project, board, unit = context.project, context.board, context.unit
+    round_before = unit.round
+    with board.transaction():
+        assignments.close(project, board)
+        transitions.apply(unit, event)
+        context.save()
+        if unit.round > round_before:
+            line = f"{task_id(unit.task)} fix round {unit.round}: {one_line(event.reason, 100)}"
+            News.tell(project, board, line)
 
 
-def _notice_interference(context: Context) -> None:
+def _interruption(context: Context) -> Event | None:
     """People keep the last word on the ticket and the branch while a unit is being built."""
     board, unit = context.board, context.unit
-    if unit.stage in ("finish", "park") or context.has_landed():
-        return
+    if unit.stage in _CLOSING_STAGES or context.has_landed():
+        return None
+    if context.destination.has_lost_claim():
+        return parked("its lease ran out and another machine took it, so this result is refused", "withdrawn")
     task = queries.lookup(board, unit.task)
     held = (board.roles["sprint"], "in-progress", unit.owner, None)
     if not task or task.waits_on or (task.column, task.status, task.assignee, task.parent) != held:
-        unit.park("its ticket was moved, closed, reassigned or made to wait in mid-build", "withdrawn")
-    elif trust.awaits_approval(board, task):
-        unit.park("someone else changed its ticket in mid-build", "withdrawn")
-    else:
-        preflight.require_branch(context.git_at_home.branch(), unit)
-    if unit.reason:
-        unit.save(context.project, board)
+        return parked("its ticket was moved, closed, reassigned or made to wait in mid-build", "withdrawn")
+    if trust.awaits_approval(board, task):
+        return parked("someone else changed its ticket in mid-build", "withdrawn")
+    preflight.require_branch(context.git.branch(), unit)
+    if unit.stage in (*_WORKER_STAGES, "check") and not is_in_use(Path(unit.workbench), unit.task):
+        return Event("outdated")
+    return None

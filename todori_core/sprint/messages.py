@@ -7,6 +7,7 @@ from todori_core.workers.ticket import Ticket
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
+TRAILER = "Todori-Task: "  # before the task's UUID
 _CONVENTIONAL = re.compile(r"(feat|fix|chore|docs|test|refactor|build|ci|perf|style)(\(.+\))?!?: ")
 
 
@@ -22,7 +23,7 @@ def commit_message(project: Project, ticket: Ticket, changes: list[str]) -> str:
     pattern = project.settings.commit_subject or _usual_subject(project)
     subject = re.sub(r"\{(\w+)\}", lambda name: values.get(name[1], name[0]), pattern)
     body = "".join(f"- {one_line(change, 98)}\n" for change in changes)
-    return "\n".join(filter(None, [f"{subject}\n", body, f"Todori-Task: {task.uuid}\n"]))
+    return "\n".join(filter(None, [f"{subject}\n", body, f"{TRAILER}{task.uuid}\n"]))
 
 
 def about(changes: list[str], paths: list[str]) -> list[str]:

@@ -9,7 +9,8 @@ from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.errors import TodoriError
-from todori_core.sprint.state import News, Sprint, Unit
+from todori_core.sprint.state import Sprint, Unit
+from todori_core.workers.news import News
 from todori_core.workers.stored import Stored
 from todori_core.workspace.checks.model import Check
 from todori_core.workspace.git import Git

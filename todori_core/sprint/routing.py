@@ -5,6 +5,8 @@ from pathlib import Path
 
 from todori_core.workers import roles
 from todori_core.workers.ticket import Ticket
+from todori_core.workspace.dependencies.declared import reader_for
+from todori_core.workspace.toolchains.generators import feeds_generator
 
 _NO_LOGIC = (".md", ".mdx", ".rst", ".txt", ".css", ".scss", ".json", ".toml", ".yaml", ".yml", ".ini", ".po")
 _MECHANICAL = r"(?i)^(rename|reword|bump)\b|\b(typos?|spelling|wording|docstrings?)\b"
@@ -12,6 +14,13 @@ _MECHANICAL = r"(?i)^(rename|reword|bump)\b|\b(typos?|spelling|wording|docstring
 
 def files_to_change(ticket: Ticket, definitions: list[str]) -> list[str]:
     return sorted({*ticket.planned_files, *definitions})
+
+
+def needs_commands(ticket: Ticket, files: list[str]) -> bool:
+    """Whether the work calls for running things: reproducing a bug, a generator, or an install."""
+    if "bug" in ticket.task.tags:
+        return True
+    return any(reader_for(path) or feeds_generator(path) for path in files)
 
 
 def agent_for(root: Path, files: list[str]) -> str:

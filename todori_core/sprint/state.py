@@ -4,13 +4,19 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from todori_core.board.store import Board
+from todori_core.sprint.upgrades import unit_from_version_1
 from todori_core.workers.stored import Stored
 from todori_core.workspace.project import Project
 
 Stage = Literal["prepare", "locate", "build", "check", "review", "commit", "finish", "park"]
-# Why a unit leaves without a commit: it failed, it waits for the user's yes, a person took the ticket
-# away, or it is only put aside.
-Parking = Literal["failed", "approval", "withdrawn", "shelved"]
+ParkingKind = Literal[
+    "failed",
+    "question",  # a worker is blocked, and waits for the user's answer
+    "approval",  # it waits for the user's yes to new dependencies
+    "files",  # it has passed, and waits for files that the user has changed
+    "withdrawn",  # a person took the ticket away
+    "shelved",  # its run ended first
+]
 
 FIX_ROUNDS = 2
 PARKED_IN_A_ROW = 3
@@ -18,69 +24,108 @@ OLD_FAILURES = "has only old failures"  # a check's status
 
 
 @dataclass
+class Rules:
+    """Fixed when the unit is claimed, so that no change to the tree or the settings loosens them."""
+
+    checks: list[dict[str, Any]] = field(default_factory=list)
+    allowed_dependencies: bool | list[str] = False
+    allowed_commands: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Route:
+    """Where the work lies, and who does it."""
+
+    locations: list[str] = field(default_factory=list)  # the investigator's receipt
+    files: list[str] = field(default_factory=list)  # where the work is expected
+    agent: str = ""
+    model: str = ""  # the builder's
+    rerouted: bool = False  # once the other agent has had it, the architect cannot decline
+
+
+@dataclass
+class Attempt:
+    """The work so far."""
+
+    base: str = ""  # the commit that it stands on
+    commit: str = ""  # the workbench's last snapshot; once the checks have passed it, the candidate
+    finished: bool = False  # no builder has anything left to do on that snapshot
+    written: list[str] = field(default_factory=list)  # the files that workers wrote with their tools
+    conflicts: list[str] = field(default_factory=list)
+    installed: dict[str, str] = field(default_factory=dict)  # each manifest's digest at the last install
+    feedback: str = ""  # what the next worker must mend
+
+
+@dataclass
+class Account:
+    """What the builders have said."""
+
+    changes: list[str] = field(default_factory=list)
+    contracts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    summary: str = ""
+    refused_commands: list[str] = field(default_factory=list)  # those that a person would have been asked
+
+
+@dataclass
+class Gate:
+    """What the checks have established about the candidate."""
+
+    statuses: dict[str, str] = field(default_factory=dict)
+    still_failing: list[str] = field(default_factory=list)  # from before the unit
+    unchecked: list[str] = field(default_factory=list)
+    message: str = ""  # the commit's, as the user's hooks have left it
+
+
+@dataclass
+class Review:
+    """What the reviewers have said."""
+
+    passed_commit: str = ""
+    passed_wording: str = ""  # the ticket's fingerprint at that verdict
+    remarks: list[str] = field(default_factory=list)  # the last reviewer's risks and questions
+    findings: list[str] = field(default_factory=list)  # a reviewer's bugs, until another has passed the work
+    rejected_tree: str = ""  # the tree that they are about
+    overruled: list[str] = field(default_factory=list)  # those that a stronger reviewer dismissed instead
+
+
+@dataclass
+class Parking:
+    """Why the unit leaves without a commit."""
+
+    kind: ParkingKind = "failed"
+    reason: str = ""
+    needs: list[str] = field(default_factory=list)  # the dependencies or files that it waits for
+    ref: str = ""  # keeps its attempt
+
+    @property
+    def waits_for_user(self) -> bool:
+        return self.kind in ("question", "approval", "files")
+
+
+@dataclass
 class Unit(Stored):
     """The unit in progress."""
 
     kind = "unit"
+    per_lane = True
+    upgrades = (unit_from_version_1,)
 
     task: int
     title: str
     owner: str
     branch: str
-    checks: list[dict[str, Any]]  # fixed at the start, like the setting below
-    allowed_dependencies: bool | list[str]
-    lane_of: str = ""  # in a worktree of `todori run`: the checkout in which it lands
+    rules: Rules
     stage: Stage = "prepare"
     round: int = 0
-    locations: list[str] = field(default_factory=list)  # the investigator's receipt
-    files: list[str] = field(default_factory=list)  # where the work is expected
-    agent: str = ""  # who builds
-    model: str = ""
-    rerouted: bool = False  # once too-small or too-big was said, the architect cannot decline
-    feedback: str = ""  # what the next worker must mend
-    findings: list[str] = field(default_factory=list)  # a reviewer's, until another has passed the work
-    rejected: str = ""  # the tree that they are about
-    overruled: list[str] = field(default_factory=list)  # those that a stronger reviewer dismissed instead
-    setback: str = ""  # the reason for this fix round, for the user
-    changes: list[str] = field(default_factory=list)
-    contracts: list[str] = field(default_factory=list)
-    installed: dict[str, str] = field(default_factory=dict)  # each manifest's version at the last install
-    base: str = ""  # the commit that the candidate stands on
-    candidate: str = ""  # a commit on no branch, which has passed the checks
-    message: str = ""
-    check_statuses: dict[str, str] = field(default_factory=dict)
-    still_failing: list[str] = field(default_factory=list)  # from before the unit
-    unchecked: list[str] = field(default_factory=list)
-    reviewed: list[str] = field(default_factory=list)  # the candidate and the ticket that passed review
-    notes: list[str] = field(default_factory=list)  # the reviewer's risks and questions
-    carrying: str = ""  # the attempt, while its worktree moves to a newer commit
-    conflicts: list[str] = field(default_factory=list)
-    commit: str = ""
-    left_at: Stage = "prepare"
-    parking: Parking = "failed"
-    reason: str = ""
-    new_dependencies: list[str] = field(default_factory=list)
-    attempt: str = ""
-
-    def fail(self, reason: str, feedback: str, stage: Stage = "build") -> None:
-        """Go round again, or give up. The reason goes on the ticket, so it holds no code or output."""
-        self.feedback = feedback
-        if self.round == FIX_ROUNDS:
-            self.park(f"after {FIX_ROUNDS} fix rounds, {reason}")
-        else:
-            self.round, self.stage, self.setback = self.round + 1, stage, reason
-
-    def conflict(self, paths: list[str]) -> None:
-        self.conflicts, named = paths, ", ".join(paths)
-        self.fail(
-            f"it conflicts with newer commits in {named}",
-            f"Newer commits conflict with this work in {named}. Keep what both sides intend, "
-            "and remove the conflict markers.",
-        )
-
-    def park(self, reason: str, parking: Parking = "failed") -> None:
-        self.left_at = self.stage
-        self.stage, self.reason, self.parking = "park", reason, parking
+    workbench: str = ""
+    route: Route = field(default_factory=Route)
+    attempt: Attempt = field(default_factory=Attempt)
+    account: Account = field(default_factory=Account)
+    gate: Gate = field(default_factory=Gate)
+    review: Review = field(default_factory=Review)
+    parking: Parking = field(default_factory=Parking)
+    commit: str = ""  # the one that lands
 
 
 @dataclass
@@ -90,7 +135,7 @@ class Sprint(Stored):
     kind = "sprint"
 
     boost: bool = False
-    finished: list[int] = field(default_factory=list)  # built or parked
+    finished: list[int] = field(default_factory=list)  # built, parked or waiting for the user
     parked_in_a_row: int = 0
     earlier_workers: dict[str, int] = field(default_factory=dict)  # by task: those of earlier sprints
     warned: list[str] = field(default_factory=list)
@@ -109,7 +154,7 @@ class Sprint(Stored):
 
 @dataclass
 class PausedSprint(Stored):
-    """A sprint that ended with units that wait for the user's yes. After a yes, it goes on."""
+    """A sprint that ended with units that wait for the user. Once they have answered, it goes on."""
 
     kind = "paused-sprint"
 
@@ -121,36 +166,5 @@ class PausedSprint(Stored):
         with board.transaction():
             paused = cls.load(project, board)
             if paused and task in paused.waiting and not Sprint.has_begun(project, board):
-                Sprint(**paused.sprint).save(project, board)
+                Sprint.from_document(paused.sprint).save(project, board)
                 cls.remove(project, board)
-
-
-@dataclass
-class News(Stored):
-    """Lines for the user that no step has printed yet."""
-
-    kind = "news"
-
-    lines: list[str] = field(default_factory=list)
-
-    @classmethod
-    def tell(cls, project: Project, board: Board, *lines: str) -> None:
-        with cls.changing(project, board) as news:
-            news.lines += [line for line in lines if line not in news.lines]
-
-    @classmethod
-    def catch_up(
-        cls, project: Project, board: Board, heard_in: Project | None = None, *, pull: bool = True
-    ) -> None:
-        """Exchange changes with Todoist, if the board is linked, and pass on any trouble."""
-        from todori_core.todoist import mirror  # not at the top: SessionStart imports this module
-
-        if trouble := mirror.catch_up(project, board, pull=pull):
-            cls.tell(heard_in or project, board, *trouble)
-
-    @classmethod
-    def take(cls, project: Project, board: Board) -> list[str]:
-        with board.transaction():
-            news = cls.load(project, board) or cls()
-            cls.remove(project, board)
-        return news.lines

@@ -2,84 +2,149 @@
 
 from todori_core.board import queries
 from todori_core.board.store import Board
-from todori_core.board.task import task_id, task_ids
+from todori_core.board.task import Task, task_id, task_ids
 from todori_core.memory import builds
-from todori_core.sprint import approvals
+from todori_core.sprint import approvals, shelf
 from todori_core.sprint.state import OLD_FAILURES, PARKED_IN_A_ROW, Sprint, Unit
-from todori_core.text import abridged, counted, one_line
+from todori_core.text import abridged, counted, listed, one_line
 from todori_core.todoist import trust
 
 LISTED = 10
+_WAITS = {
+    "question": "waits for your answer",
+    "approval": "waits for your yes",
+    "files": "has passed, and its commit waits",
+}
 
 
-def built_line(unit: Unit, files: int) -> str:
-    checks = "no new failures" if OLD_FAILURES in unit.check_statuses.values() else "checks ok"
-    facts = [unit.commit[:7], counted(files, "file"), "NOT CHECKED in full" if unit.unchecked else checks]
-    facts += [f"{name} flaky" for name, status in unit.check_statuses.items() if status == "flaky"]
-    facts += [counted(unit.round, "fix round")] if unit.round else []
-    facts += [f"{counted(len(unit.overruled), 'finding')} overruled"] if unit.overruled else []
-    return f"{task_id(unit.task)} built: {one_line(unit.title, 60)} ({', '.join(facts)})"
+def built_line(unit: Unit, files: int, follow_ups: list[str]) -> str:
+    gate = unit.gate
+    checks = "no new failures" if OLD_FAILURES in gate.statuses.values() else "checks ok"
+    facts = [unit.commit[:7], counted(files, "file"), "NOT CHECKED in full" if gate.unchecked else checks]
+    facts += [f"{name} flaky" for name, status in gate.statuses.items() if status == "flaky"]
+    if unit.round:
+        facts.append(counted(unit.round, "fix round"))
+    if unit.review.overruled:
+        facts.append(f"{counted(len(unit.review.overruled), 'finding')} overruled")
+    line = f"{task_id(unit.task)} built: {one_line(unit.title, 60)} ({', '.join(facts)})"
+    return f"{line}. {_to_run(follow_ups)}" if follow_ups else line
 
 
 def built_comment(unit: Unit) -> str:
-    checks = ", ".join(f"{name} {status}" for name, status in unit.check_statuses.items())
+    checks = ", ".join(f"{name} {status}" for name, status in unit.gate.statuses.items())
     lines = [f"Built in {unit.commit[:7]}.{f' Checks: {checks}.' if checks else ''}"]
-    lines += [f"Not checked: {reason}" for reason in unit.unchecked]
-    overruled = [f"Overruled by a second reviewer, with no change: {finding}" for finding in unit.overruled]
-    return "\n".join([*lines, *unit.changes, *overruled, *unit.notes])
-
-
-def parked_text(unit: Unit, limit: int = 1000) -> str:
-    kept = f" Its attempt is kept at {unit.attempt}." if unit.attempt else ""
-    return f"Parked: {one_line(unit.reason, limit).rstrip('.')}.{kept}"
+    lines += [f"Not checked: {reason}" for reason in unit.gate.unchecked]
+    lines += unit.account.changes
+    lines += [
+        f"Overruled by a second reviewer, with no change: {finding}" for finding in unit.review.overruled
+    ]
+    return "\n".join([*lines, *unit.review.remarks])
 
 
 def parked_line(unit: Unit) -> str:
-    if unit.parking == "shelved":
-        return f"{task_id(unit.task)} is put aside, with its work so far: {unit.reason}."
-    return f"{task_id(unit.task)} p{parked_text(unit, 240)[1:]}"
+    if unit.parking.kind == "shelved":
+        return f"{task_id(unit.task)} is put aside, with its work so far: {unit.parking.reason}."
+    return f"{task_id(unit.task)} {_parked_text(unit, 400 if unit.parking.waits_for_user else 240)}"
+
+
+def parked_comment(unit: Unit) -> str:
+    text = _parked_text(unit, 1000)
+    return "\n".join([text[0].upper() + text[1:], *unit.review.remarks])
+
+
+def waiting_for_user(board: Board) -> list[int]:
+    """The sprint's units that go on once the user has answered, approved, or freed a file."""
+    return [task.number for task in queries.units_in(board, board.roles["sprint"]) if _request(board, task)]
 
 
 def sprint_lines(board: Board, sprint: Sprint, audit_follows: bool) -> list[str]:
     spent = [build for task in sprint.finished if (build := builds.load(board, task))]
     for build in spent:
         del build.workers[: sprint.earlier_workers.get(task_id(build.task), 0)]
-    built = [build.task for build in spent if build.outcome == "built"]
-    left = _left_in_sprint(board)
-    lines = []
+    left, lines = _left_in_sprint(board), []
     if sprint.parked_in_a_row >= PARKED_IN_A_ROW:
         lines.append(
             f"Stopped: {PARKED_IN_A_ROW} units in a row were parked. /todoist-execute goes on anyway."
         )
     if spent:
-        lines.append(
-            f"Sprint: {len(built)} built, {len(spent) - len(built)} parked. {builds.cost_text(spent)}."
-        )
+        lines.append(f"Sprint: {_tally(board, spent)}. {builds.cost_text(spent)}.")
     elif not left:
         lines.append(f"Nothing is in {board.roles['sprint']}. Fill it with /todoist-sprint.")
-    lines += abridged(left, LISTED, "And {} more: todori list")
-    if not audit_follows and (waiting := queries.unit_numbers_in(board, board.roles["qa"])):
-        lines.append(f"{counted(len(waiting), 'ticket')} in {board.roles['qa']}: audit with /todoist-review.")
+    for build in spent:
+        lines += [f"{task_id(build.task)} {one_line(line, 300)}" for line in abridged(build.said, LISTED)]
+    if follow_ups := [command for build in spent if build.outcome == "built" for command in build.follow_ups]:
+        lines.append(_to_run(follow_ups))
+    lines += left
+    if not audit_follows and (in_qa := queries.unit_numbers_in(board, board.roles["qa"])):
+        lines.append(f"{counted(len(in_qa), 'ticket')} in {board.roles['qa']}: audit with /todoist-review.")
     return lines
+
+
+def _parked_text(unit: Unit, limit: int) -> str:
+    parking = unit.parking
+    reason = one_line(parking.reason, limit)
+    text = f"{_WAITS.get(parking.kind, 'parked')}: {reason}{'' if reason.endswith(('.', '?', '!')) else '.'}"
+    return f"{text} Its attempt is kept at {parking.ref}." if parking.ref else text
+
+
+def _to_run(commands: list[str]) -> str:
+    return (
+        f"Run in your checkout: {', '.join(f'`{one_line(command)}`' for command in dict.fromkeys(commands))}"
+    )
+
+
+def _tally(board: Board, spent: list[builds.Build]) -> str:
+    built = sum(build.outcome == "built" for build in spent)
+    shelved = (shelf.look(board, build.task) for build in spent)
+    waiting = sum(unit.parking.waits_for_user for unit in shelved if unit)
+    tally = f"{built} built, {len(spent) - built - waiting} parked"
+    return f"{tally}, {waiting} waiting for you" if waiting else tally
 
 
 def _left_in_sprint(board: Board) -> list[str]:
-    lines: list[str] = []
+    """All that waits for the user comes first, and is never cut short."""
+    requests, others = [], []
     for task in queries.units_in(board, board.roles["sprint"]):
-        if task.status == "blocked" and (names := approvals.asked(board, task.number)):
-            lines.insert(
-                0, f"{task.id} adds {one_line(', '.join(names))}. To allow that: todori approve {task.id}"
-            )
-        elif task.status == "blocked":
-            lines.append(
-                f"{task.id} is blocked: see `todori show {task.id}`, then `todori retry {task.id} --hint …`"
-            )
-        elif author := trust.awaits_approval(board, task):
-            lines.insert(0, f"{task.id} has text from {author}. To allow it: todori approve {task.id}")
-        elif task.waits_on:
-            lines.append(f"{task.id} was skipped: it waits on {task_ids(task.waits_on[:LISTED])}.")
-        elif holders := [x.assignee for x in (task, *queries.descendants(board, task)) if x.assignee]:
-            lines.append(f"{task.id} is held by {one_line(holders[0])}.")
+        if request := _request(board, task):
+            requests += request
         else:
-            lines.append(f"{task.id} is {task.status}.")
+            others.append(_standing(board, task))
+    return requests + abridged(others, LISTED, "And {} more: todori list")
+
+
+def _request(board: Board, task: Task) -> list[str]:
+    """What the unit needs of the user, with the command that gives it."""
+    if author := trust.awaits_approval(board, task):
+        return [f"{task.id} has text from {author}. To allow it: todori approve {task.id}"]
+    shelved = shelf.look(board, task.number)
+    if not shelved:
+        return []
+    if shelved.parking.kind == "files":
+        return [
+            f"{task.id} has passed, and lands once you have committed or reverted your changes in "
+            f"{one_line(listed(shelved.parking.needs))}. Then type /todoist-execute."
+        ]
+    if task.status != "blocked":
+        return []
+    lines, asked = [], approvals.asked(board, task.number)
+    if shelved.parking.kind == "question":
+        question = one_line(shelved.parking.reason)
+        lines.append(f"{task.id} asks: {question} To answer: todori retry {task.id} --hint 'ANSWER'")
+    wants = [f"adds {one_line(', '.join(asked.dependencies))}"] if asked.dependencies else []
+    if asked.commands:
+        wants.append(f"wanted to run {listed([f'`{one_line(command, 120)}`' for command in asked.commands])}")
+    if wants:
+        lines.append(f"{task.id} {' and '.join(wants)}. To allow that: todori approve {task.id}")
     return lines
+
+
+def _standing(board: Board, task: Task) -> str:
+    if task.status == "blocked":
+        return f"{task.id} is blocked: see `todori show {task.id}`, then `todori retry {task.id} --hint …`"
+    if task.waits_on:
+        return f"{task.id} was skipped: it waits on {task_ids(task.waits_on[:LISTED])}."
+    if holders := [
+        member.assignee for member in (task, *queries.descendants(board, task)) if member.assignee
+    ]:
+        return f"{task.id} is held by {one_line(holders[0])}."
+    return f"{task.id} is {task.status}."

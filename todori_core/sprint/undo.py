@@ -6,8 +6,10 @@ from todori_core.board.task import Task, task_ids
 from todori_core.errors import TodoriError
 from todori_core.memory import builds, memos
 from todori_core.sprint import git_hooks, preflight
+from todori_core.sprint.messages import TRAILER
 from todori_core.workers import locks
 from todori_core.workers.ticket import AUTHOR
+from todori_core.workspace import landing
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
@@ -47,7 +49,7 @@ def _on_this_branch(git: Git, task: Task, commits: list[str]) -> list[str]:
     """After a rebase the commits have other names, and their trailer finds them."""
     if all(map(git.contains, commits)):
         return commits
-    found = git("rev-list", "--fixed-strings", f"--grep=Todori-Task: {task.uuid}", "HEAD").split()
+    found = git("rev-list", "--fixed-strings", f"--grep={TRAILER}{task.uuid}", "HEAD").split()
     if len(found) < len(commits):
         raise TodoriError(
             f"The commit of {task.id}, {commits[-1][:7]}, is not on this branch.", "Switch to its branch."
@@ -69,7 +71,7 @@ def _revert(project: Project, task: Task, commits: list[str]) -> str:
                 f"Later commits changed the same lines as {task.id}, so nothing was undone.",
                 f"Undo those first, or settle the conflict yourself: git revert {commit[:7]}",
             )
-    if changed := git.in_the_way(head, tree):
+    if changed := landing.files_in_the_way(git, head, tree):
         raise TodoriError(
             f"You have uncommitted changes in {', '.join(changed)}.", "Commit or revert them first."
         )
@@ -82,6 +84,6 @@ def _revert(project: Project, task: Task, commits: list[str]) -> str:
             f"Revert it yourself: git revert {commits[-1][:7]}",
         )
     revert = git.commit(tree, head, message)
-    git.fast_forward(head, revert)
+    landing.fast_forward(git, head, revert)
     git_hooks.post_commit(project)
     return revert

@@ -1,4 +1,4 @@
-"""The one job that a checkout has for a worker, from its launch to its report.
+"""The one job that a lane has for a worker, from its launch to its report.
 
 Only hooks call `launch` and `report`, so nothing that the main thread says can stand in for a worker.
 """
@@ -6,7 +6,7 @@ Only hooks call `launch` and `report`, so nothing that the main thread says can 
 import os
 import time
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
@@ -26,8 +26,28 @@ FlowName = Literal["execute", "review"]
 
 
 @dataclass
+class Permissions:
+    """What an architect may run, besides what every architect may."""
+
+    checks: list[dict[str, Any]] = field(default_factory=list)
+    allowed_commands: list[str] = field(default_factory=list)  # the setting's patterns
+    approved_commands: list[str] = field(default_factory=list)  # for this unit alone
+
+
+@dataclass
+class Activity:
+    """What the guard has seen a builder do, or try."""
+
+    written: list[str] = field(default_factory=list)
+    overreached: bool = False  # the builder tried one file too many
+    impossible_writes: dict[str, str] = field(default_factory=dict)  # by path, the cause
+    refused_commands: list[str] = field(default_factory=list)
+
+
+@dataclass
 class Assignment(Stored):
     kind = "assignment"
+    per_lane = True
 
     flow: FlowName
     task: int
@@ -48,6 +68,9 @@ class Assignment(Stored):
     sent_back: bool = False
     message: str = ""
     folder: str = ""  # where the worker stood, which may be below the repository's root
+    workbench: str = ""  # the audit's workers have none, and read the user's checkout
+    permissions: Permissions = field(default_factory=Permissions)
+    activity: Activity = field(default_factory=Activity)
 
     @property
     def in_background(self) -> bool:
@@ -77,6 +100,7 @@ class Dismissed(Stored):
     """Workers whose job is over. The host can wake one again, and it must then neither write nor report."""
 
     kind = "dismissed"
+    per_lane = True
 
     workers: list[str] = field(default_factory=list)
 
@@ -90,11 +114,12 @@ def launch(project: Project, board: Board, assignment: Assignment, session: str,
         assignment.save(project, board)
 
 
-def forgive(project: Project, board: Board) -> None:
-    """The worker was stopped from outside, so its launch does not count."""
+def interrupt(project: Project, board: Board) -> None:
+    """The worker was stopped from outside, so its launch does not count, and nor does what it says next."""
     with board.transaction():
         assignment = Assignment.load(project, board)
         if assignment and assignment.state == "running":
+            _dismiss(project, board, assignment.worker)
             assignment.state, assignment.launches = "waiting", assignment.launches - 1
             assignment.save(project, board)
 

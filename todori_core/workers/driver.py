@@ -4,34 +4,36 @@ import os
 import time
 from dataclasses import dataclass
 
+from todori_core.board import records
 from todori_core.board.store import Board
+from todori_core.board.versioned import dropping
+from todori_core.claude.version import require_supported, running_version
 from todori_core.errors import TodoriError
-from todori_core.sprint.state import Unit
 from todori_core.workers.assignment import Assignment
 from todori_core.workers.stored import Stored
 from todori_core.workspace.project import Project
 
 # One Bash call may hold a few steps. More than these with no word from a hook, and the hooks are off.
 STEPS_PER_CHECK_IN = 3
-BASH_TIMEOUT_SECONDS = 600
-PATIENCE_SECONDS = 90  # the Bash tool allows 120, unless the hook has asked for more
-LONG_PATIENCE_SECONDS = 270  # within the five minutes for which the main thread's prompt stays cached
+# In a terminal, the host may move a command that has run for a minute to the background, and nobody reads it.
+PATIENCE_SECONDS = 50
+BASH_TIMEOUT_SECONDS = 600  # in the sandbox a step cannot leave the checks to a job, and so runs them itself
 
 
 @dataclass
 class Driver(Stored):
     kind = "driver"
+    upgrades = (dropping("unhurried"),)
 
     session: str
     process: int  # Claude Code's own, which outlives /clear
     since: float
-    unhurried: bool
     steps_left: int = STEPS_PER_CHECK_IN
 
 
 @dataclass
 class Invitation(Stored):
-    """The user typed the skill in this conversation, which so may run this command until it says stop."""
+    """The user typed the skill in this conversation, which so may run this command until nothing is left."""
 
     kind = "invitation"
 
@@ -43,14 +45,14 @@ def is_invited(project: Project, board: Board, session: str, command: str) -> bo
     return Invitation.load(project, board) == Invitation(session, command)
 
 
-def check_in(project: Project, board: Board, session: str, *, take_over: bool, unhurried: bool) -> None:
+def check_in(project: Project, board: Board, session: str, *, take_over: bool) -> None:
     with board.transaction():
         if not take_over and held_by_another(project, board):
             raise TodoriError(
                 "Another conversation is running the pipeline in this checkout.",
                 "Close it, or use another worktree. If it is idle, the user can add --take-over.",
             )
-        Driver(session, _own_process(), time.time(), unhurried).save(project, board)
+        Driver(session, _own_process(), time.time()).save(project, board)
 
 
 def is_driving(project: Project, board: Board, session: str) -> bool:
@@ -58,11 +60,14 @@ def is_driving(project: Project, board: Board, session: str) -> bool:
     return driver is not None and driver.session == session
 
 
+def has_work_under_way(project: Project, board: Board) -> bool:
+    """Whether a unit is being built here, or the audit waits for a worker."""
+    return bool(records.load(board, "unit", project.lane_key) or Assignment.load(project, board))
+
+
 def held_by_another(project: Project, board: Board) -> bool:
     driver = Driver.load(project, board)
-    if not driver or driver.process in (0, _own_process()):
-        return False
-    if not (Unit.load(project, board) or Assignment.load(project, board)):
+    if not driver or driver.process in (0, _own_process()) or not has_work_under_way(project, board):
         return False
 
     import psutil
@@ -75,11 +80,15 @@ def held_by_another(project: Project, board: Board) -> bool:
         return False
 
 
-def begin_step(project: Project, board: Board) -> float:
-    """How long the step may wait. It refuses before a worker could start with no brief and no guard."""
+def begin_step(project: Project, board: Board) -> None:
+    """Refuse before a worker could start with no brief, no guard or no workbench."""
     session = os.environ.get("CLAUDE_CODE_SESSION_ID")
-    if not session or not os.environ.get("CLAUDECODE"):
-        return PATIENCE_SECONDS
+    if not os.environ.get("CLAUDECODE"):
+        return
+    if version := running_version():
+        require_supported(version)
+    if not session:
+        return
     with board.transaction():
         driver = Driver.load(project, board)
         if not driver or driver.session != session or not driver.steps_left:
@@ -90,7 +99,16 @@ def begin_step(project: Project, board: Board) -> float:
             )
         driver.steps_left -= 1
         driver.save(project, board)
-    return LONG_PATIENCE_SECONDS if driver.unhurried else PATIENCE_SECONDS
+    if not os.environ.get("TODORI_HOOKS_MODULE"):  # set by hooks/workers.js
+        raise TodoriError(
+            "This Claude Code does not run Todori's hooks module, which starts each worker on its workbench.",
+            "Run `claude update`. If such modules are switched off for you, use `todori run` in a terminal.",
+        )
+    if not os.environ.get("TODORI_SHELL_SETUP"):  # set by claude/shell-setup.sh
+        raise TodoriError(
+            "Todori was loaded after this conversation began, so its workers would lack their environment.",
+            "Type /clear, and then the skill again.",
+        )
 
 
 def _own_process() -> int:

@@ -6,25 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from todori_core.board.store import Board
-from todori_core.sprint.state import Unit
 from todori_core.workers import assignment as assignments
 from todori_core.workers import paths, roles
-from todori_core.workers.ledger import (
-    Ledger,
-    UsersChangeError,
-    committed_version,
-    digest,
-)
-from todori_core.workers.paths import RefusedError
+from todori_core.workers.assignment import Assignment
+from todori_core.workers.paths import ImpossibleWriteError, RefusedError
 from todori_core.workers.stored import Stored
-from todori_core.workspace.files import content_of
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
 WRITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+READING_TOOLS = ("Read", "Grep", "Glob")
 TOO_BIG = (
     f"ae-builder may change at most {roles.BUILDER_FILES} files. "
     "Stop, and send only: too-big. split: (every file that the work needs)"
+)
+_NOBODY_TO_ASK = (
+    "This needs a person's permission, and nobody is asked in mid-sprint. Go on without it if you can. "
+    "If the ticket cannot be built without it, send only `blocked: ` and what you need."
 )
 
 
@@ -39,9 +37,9 @@ class Call:
 
     @property
     def target(self) -> Path:
-        """The file that a writing tool reaches. These tools follow symlinks."""
-        named = self.arguments.get("file_path") or self.arguments["notebook_path"]
-        return Path(os.path.realpath(self.cwd / os.path.expanduser(named)))
+        """The file or folder that a file tool reaches. These tools follow symlinks."""
+        names = (self.arguments.get(key) for key in ("file_path", "notebook_path", "path"))
+        return Path(os.path.realpath(self.cwd / os.path.expanduser(next(filter(None, names), "."))))
 
 
 @dataclass
@@ -54,126 +52,79 @@ class LooseBuilders(Stored):
 
 
 def permit(project: Project, board: Board, call: Call) -> bool:
-    """Raises RefusedError, or says whether the sprint that the user started covers this call."""
-    assigned = assignments.of_worker(project, board, call.agent, call.session, call.worker) is not None
-    if not assigned and assignments.has_had_job(project, board, call.worker):
+    """Raises RefusedError, or says whether the run that the user started covers this call.
+
+    What is neither refused nor covered is for the user's own Claude Code to decide.
+    """
+    assignment = assignments.of_worker(project, board, call.agent, call.session, call.worker)
+    if not assignment and assignments.has_had_job(project, board, call.worker):
         raise RefusedError("Your job is over. Stop now.")
     if call.tool == "Bash":
-        return _permit_command(project, board, call, assigned)
-    if call.tool not in WRITING_TOOLS:
+        return _permit_command(project, call, assignment)
+    if call.tool in WRITING_TOOLS:
+        return _permit_write(project, board, call, assignment)
+    if call.tool in (*READING_TOOLS, "ToolSearch"):
         return False
+    if not assignment or call.agent != roles.ARCHITECT or "_todori_board__" in call.tool:
+        raise RefusedError(f"{call.agent} may not use {call.tool} here.")
+    return False
+
+
+def answer_prompt(project: Project, board: Board, call: Call) -> bool:
+    """The host is about to ask a person. Raises RefusedError, or says whether to allow it unasked."""
+    assignment = assignments.of_worker(project, board, call.agent, call.session, call.worker)
+    if not assignment:
+        return False
+    # The host asks about any file outside the project, and the workbench lies outside.
+    if (
+        call.tool in READING_TOOLS
+        and assignment.workbench
+        and call.target.is_relative_to(assignment.workbench)
+    ):
+        return True
+    remember_refusal(project, board, call)
+    raise RefusedError(_NOBODY_TO_ASK)
+
+
+def remember_refusal(project: Project, board: Board, call: Call) -> None:
+    """Keep a command that the user's Claude Code would not run unasked, for `todori approve`."""
+    with board.transaction():
+        assignment = assignments.of_worker(project, board, call.agent, call.session, call.worker)
+        if assignment and call.agent == roles.ARCHITECT and call.tool == "Bash":
+            assignment.activity.refused_commands.append(call.arguments["command"].strip())
+            assignment.save(project, board)
+
+
+def _permit_write(project: Project, board: Board, call: Call, assignment: Assignment | None) -> bool:
     if call.agent not in roles.WRITERS:
         raise RefusedError(f"{call.agent} is read-only, and writes nothing. Send your receipt.")
-    path = paths.writable(project.root, call.target, in_git=project.git_dir is not None)
-    if assigned:
-        _announce(project, board, call.agent, {path: digest(_predicted(call))})
-    elif call.agent == roles.BUILDER:
-        _count_loose_write(project, board, call.worker, path)
-    return assigned
-
-
-def note_result(project: Project, board: Board, call: Call) -> None:
-    """After a call has succeeded: what it wrote is the unit's."""
-    with board.transaction():
-        ledger, git = Ledger.load(project, board), Git(project.root)
-        if not ledger or not assignments.of_worker(project, board, call.agent, call.session, call.worker):
-            return
-        if call.tool not in WRITING_TOOLS:
-            ledger.settle(git)
-        elif (path := paths.resolved(project.root, call.target)) in ledger.written_by_workers():
-            ledger.confirm(git, path)
-            ledger.just_written.append(path)
-        ledger.save(project, board)
-
-
-def note_batch_end(project: Project, board: Board, tools: list[str]) -> None:
-    """The user's own hooks, such as a formatter, run beside ours. By now they have had their say."""
-    with board.transaction():
-        ledger = Ledger.load(project, board)
-        if ledger and ledger.just_written:
-            # A command could have kept the batch open long enough for an edit of the user's own.
-            for path in [] if "Bash" in tools else ledger.just_written:
-                ledger.confirm(Git(project.root), path)
-            ledger.just_written = []
-            ledger.save(project, board)
-
-
-def _permit_command(project: Project, board: Board, call: Call, assigned: bool) -> bool:
-    from todori_core.workers.shell.judge import judge
-
-    architect, command = call.agent == roles.ARCHITECT, call.arguments["command"]
-    check_commands = _architect_commands(project, board, assigned) if architect else []
+    if assignment:
+        _count_write(project, board, call, Path(assignment.workbench))
+        return True
+    path = paths.writable(project, project.root, call.target)
     if call.agent == roles.BUILDER:
-        raise RefusedError("ae-builder runs no commands. Use Read, Grep and Edit.")
-    if call.arguments.get("run_in_background") or call.arguments.get("dangerouslyDisableSandbox"):
-        raise RefusedError(
-            "A worker's commands run in the foreground, and inside the sandbox if there is one."
-        )
-    ruling = judge(command, call.cwd, project.root, architect=architect, check_commands=check_commands)
-    if ruling.refusal:
-        raise RefusedError(ruling.refusal)
-    if ruling.operations:
-        moves = [(operation.source, operation.target) for operation in ruling.operations]
-        expected = _outcome_of_moves(project, Ledger.load(project, board) if assigned else None, moves)
-        if assigned:
-            _announce(project, board, call.agent, expected, any(move.staged for move in ruling.operations))
-    return assigned and bool(ruling.contained or ruling.operations or command.strip() in check_commands)
+        _count_loose_write(project, board, call.worker, path)
+    return False
 
 
-def _architect_commands(project: Project, board: Board, assigned: bool) -> list[str]:
-    from todori_core.workers.briefs import static_commands
-    from todori_core.workspace.checks.detection import detect_checks
-    from todori_core.workspace.checks.model import Check
-
-    unit = Unit.load(project, board) if assigned else None
-    return static_commands(
-        [Check.from_json(check) for check in unit.checks] if unit else detect_checks(project)
-    )
-
-
-def _outcome_of_moves(
-    project: Project, ledger: Ledger | None, moves: list[tuple[Path, Path | None]]
-) -> dict[str, str]:
-    git, contents = Git(project.root), dict[str, bytes | None]()
-    for source, target in moves:
-        path = paths.writable(project.root, source, in_git=True)
-        if path not in contents and not (ledger and path in ledger.changed()):
-            if not committed_version(git, "HEAD", path):
-                raise RefusedError(f"{path} is not a tracked file, so it may not be moved or deleted.")
-            if ledger is None and git.uncommitted_paths(path):
-                raise RefusedError(f"{path} has uncommitted changes, so it may not be moved or deleted.")
-        content = contents.get(path, content_of(project.root / path))
-        contents[path] = None
-        if target is not None:
-            destination = paths.writable(project.root, target, in_git=True)
-            if contents.get(destination, content_of(project.root / destination)) is not None:
-                raise RefusedError(f"{destination} exists. Choose another name, or delete it first.")
-            contents[destination] = content
-    return {path: digest(content) for path, content in contents.items()}
-
-
-def _announce(
-    project: Project, board: Board, agent: str, expected: dict[str, str], staged: bool = False
-) -> None:
+def _count_write(project: Project, board: Board, call: Call, workbench: Path) -> None:
     """A refusal is recorded too, since it decides where the unit goes next."""
     refusal = ""
     with board.transaction():
-        ledger = Ledger.load(project, board) or Ledger()
-        if (
-            agent == roles.BUILDER
-            and len(ledger.written_by_workers() | expected.keys()) > roles.BUILDER_FILES
-        ):
-            ledger.overreached, refusal = True, TOO_BIG
+        assignment = Assignment.load(project, board)
+        assert assignment
+        activity = assignment.activity
+        try:
+            written = sorted({*activity.written, paths.writable(project, workbench, call.target)})
+        except ImpossibleWriteError as error:
+            activity.impossible_writes[error.path] = error.cause
+            refusal = f"{error} If the ticket needs this file, send only `blocked: ` and why."
         else:
-            try:
-                for path, content in expected.items():
-                    ledger.announce(Git(project.root), path, content, by_worker=True, staged=staged)
-            except UsersChangeError as error:
-                ledger.wanted.append(str(error))
-                refusal = (
-                    f"{error} has uncommitted changes of the user's, so this unit must wait. Stop and say so."
-                )
-        ledger.save(project, board)
+            if call.agent == roles.BUILDER and len(written) > roles.BUILDER_FILES:
+                activity.overreached, refusal = True, TOO_BIG
+            else:
+                activity.written = written
+        assignment.save(project, board)
     if refusal:
         raise RefusedError(refusal)
 
@@ -187,12 +138,62 @@ def _count_loose_write(project: Project, board: Board, worker: str, path: str) -
         LooseBuilders(dict(list(files.items())[-50:])).save(project, board)
 
 
-def _predicted(call: Call) -> bytes:
-    """What the file will hold, for the case that the host dies before it confirms the write."""
-    text = call.arguments.get("content")
-    if text is None:
-        text = (content_of(call.target) or b"").decode(errors="replace").replace("\r\n", "\n")
-        for edit in call.arguments.get("edits", [call.arguments]):
-            times = -1 if edit.get("replace_all") else 1
-            text = text.replace(edit.get("old_string", ""), edit.get("new_string", ""), times)
-    return str(text).encode(errors="replace")
+def _permit_command(project: Project, call: Call, assignment: Assignment | None) -> bool:
+    if call.agent == roles.BUILDER:
+        raise RefusedError("ae-builder runs no commands. Use Read, Grep and Edit.")
+    if call.arguments.get("run_in_background") or call.arguments.get("dangerouslyDisableSandbox"):
+        raise RefusedError(
+            "A worker's commands run in the foreground, and inside the sandbox if there is one."
+        )
+    if call.agent == roles.ARCHITECT:
+        return _permit_on_workbench(project, call, assignment) if assignment else _permit_loose(project, call)
+
+    from todori_core.workers.shell.judge import judge
+
+    root = Path(assignment.workbench) if assignment and assignment.workbench else project.root
+    ruling = judge(call.arguments["command"], call.cwd, root, architect=False, check_commands=[])
+    if ruling.refusal:
+        raise RefusedError(ruling.refusal)
+    return assignment is not None and ruling.contained
+
+
+def _permit_on_workbench(project: Project, call: Call, assignment: Assignment) -> bool:
+    from todori_core.workers.shell.workbench import Bounds, decide
+    from todori_core.workspace.checks.model import Check
+
+    permissions = assignment.permissions
+    bounds = Bounds(
+        workbench=Path(assignment.workbench),
+        users_checkout=project.root,
+        checks=[Check.from_json(check) for check in permissions.checks],
+        allowed_patterns=permissions.allowed_commands,
+        approved_commands=permissions.approved_commands,
+    )
+    decision = decide(call.arguments["command"], call.cwd, bounds)
+    if decision.verdict == "refuse":
+        raise RefusedError(decision.reason)
+    return decision.verdict == "allow"
+
+
+def _permit_loose(project: Project, call: Call) -> bool:
+    """Outside a sprint the architect stands in the user's checkout, where it may lose nothing of theirs."""
+    from todori_core.workers.shell.judge import judge
+    from todori_core.workspace.checks.detection import detect_checks
+    from todori_core.workspace.checks.model import READING_KINDS
+
+    checks = [
+        check.command for check in detect_checks(project) if check.kind in READING_KINDS and not check.missing
+    ]
+    ruling = judge(call.arguments["command"], call.cwd, project.root, architect=True, check_commands=checks)
+    if ruling.refusal:
+        raise RefusedError(ruling.refusal)
+    git = Git(project.root)
+    for operation in ruling.operations:
+        path = paths.writable(project, project.root, operation.source)
+        if not project.git_dir or not git.mode_at("HEAD", path):
+            raise RefusedError(f"{path} is not a tracked file, so it may not be moved or deleted.")
+        if git.uncommitted_paths(path):
+            raise RefusedError(f"{path} has uncommitted changes, so it may not be moved or deleted.")
+        if operation.target:
+            paths.writable(project, project.root, operation.target)
+    return False

@@ -9,8 +9,6 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 from todori_core.board.store import Board
 from todori_core.errors import TodoriError
@@ -18,6 +16,8 @@ from todori_core.workers import driver
 from todori_core.workers.locks import lock
 from todori_core.workers.protocol import Turn
 from todori_core.workers.stored import Stored
+from todori_core.workspace.files import explain
+from todori_core.workspace.log import log_failure, report_unexpected
 from todori_core.workspace.project import Project, find_project
 from todori_core.workspace.system import INSTALLED_IN
 
@@ -51,10 +51,10 @@ def raise_if_last_failed(project: Project, board: Board) -> None:
 
 
 def start_and_wait(project: Project, flow: Flow, deadline: float) -> None:
-    with _log(project).open("wb") as log:
-        streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-        command = python_command(f"{__name__}:main", flow.__module__)
-        process = subprocess.Popen(command, cwd=project.root, start_new_session=True, **streams)
+    command, silent = python_command(f"{__name__}:main", flow.__module__), subprocess.DEVNULL
+    process = subprocess.Popen(
+        command, cwd=project.root, start_new_session=True, stdin=silent, stdout=silent, stderr=silent
+    )
     try:
         process.wait(max(0, deadline - time.monotonic()))
     except subprocess.TimeoutExpired:
@@ -67,29 +67,30 @@ def start_and_wait(project: Project, flow: Flow, deadline: float) -> None:
 def run_here(project: Project, board: Board, flow: Flow) -> None:
     try:
         flow(project, board, True)
-    except TodoriError as error:
-        Job(error=[error.cause, error.next_step]).save(project, board)
     except Exception as error:
-        Job(error=[f"Todori failed: {error!r}. Nothing was lost.", f"See {_log(project)}."]).save(
-            project, board
-        )
-        raise
+        refusal = explained(project, "job", error)
+        Job(error=[refusal.cause, refusal.next_step]).save(project, board)
     else:
         Job.remove(project, board)
 
 
-def python_command(function: str, argument: str) -> list[str]:
+def explained(project: Project, source: str, error: Exception) -> TodoriError:
+    """What to tell the user of a failure in a process that they do not see. It goes into the log too."""
+    if not isinstance(error, (TodoriError, OSError)):
+        return report_unexpected(source, error, str(project.root))
+    log_failure(project, source, error)
+    return error if isinstance(error, TodoriError) else explain(error)
+
+
+def python_command(function: str, *arguments: str) -> list[str]:
     """The command that calls `module:function` of this very Todori, whatever the project has installed."""
     module, name = function.split(":")
-    code = f"import sys; sys.path.insert(0, sys.argv[1]); from {module} import {name}; {name}(sys.argv[2])"
-    return [sys.executable, "-I", "-c", code, INSTALLED_IN, argument]
+    call = f"{name}(*sys.argv[1:{len(arguments) + 1}])"
+    code = f"import sys; sys.path.insert(0, sys.argv.pop(1)); from {module} import {name}; {call}"
+    return [sys.executable, "-I", "-c", code, INSTALLED_IN, *arguments]
 
 
 def main(module: str) -> None:
     project = find_project()
     with project.open_board() as board, lock(project, driver.PATIENCE_SECONDS):
         run_here(project, board, importlib.import_module(module).advance)
-
-
-def _log(project: Project) -> Path:
-    return project.scratch("logs") / f"job-{project.checkout}.log"

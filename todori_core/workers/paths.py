@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from todori_core.workspace.git import Git
+from todori_core.workspace.git import SUBMODULE, Git
+from todori_core.workspace.project import Project
 
 # Git's own files, and what configures Todori and the host, which may have been started in any folder.
 PROTECTED = (".git", ".todori", ".claude", ".mcp.json", ".review-artifacts")
@@ -13,12 +14,20 @@ class RefusedError(Exception):
     """Why a worker's call is denied, in words for the worker."""
 
 
+class ImpossibleWriteError(RefusedError):
+    """No commit could hold the file."""
+
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(f"{path} cannot be committed: {cause}.")
+        self.path, self.cause = path, cause
+
+
 def resolved(root: Path, target: Path) -> str:
     """The path in the repository that a write would really reach."""
     real = Path(os.path.realpath(target.parent)) / target.name
     if not real.is_relative_to(root) or target.name in ("", ".."):
         raise RefusedError(
-            f"{target} is outside the repository, or leads out through a symlink. Stay in {root}."
+            f"{target} is outside your working tree, or leads out through a symlink. Stay in {root}."
         )
     folder = root
     for part in real.relative_to(root).parts:
@@ -26,17 +35,27 @@ def resolved(root: Path, target: Path) -> str:
     return folder.relative_to(root).as_posix()
 
 
-def writable(root: Path, target: Path, *, in_git: bool) -> str:
+def writable(project: Project, root: Path, target: Path) -> str:
+    """The path that a write reaches in `root`, which is a workbench or the user's checkout."""
     path = resolved(root, target)
     parts = path.lower().split("/")
     if not {*PROTECTED}.isdisjoint(parts):
         raise RefusedError(f"{path} belongs to git, Todori or Claude Code. No worker may change it.")
     if (root / path).is_dir() and not (root / path).is_symlink():
         raise RefusedError(f"{path} is a folder. Name its files one by one.")
-    if any((root / folder / ".git").exists() for folder in Path(path).parents[:-1]):
-        raise RefusedError(f"{path} is in another repository, which this commit cannot hold.")
-    if in_git and Git(root).ignores(path):
-        raise RefusedError(f"{path} is ignored by git, so it would not be committed. Change tracked sources.")
+    if project.git_dir is None:
+        return path
+    # Git is asked in the user's checkout: on a workbench it would obey what a worker's code has set.
+    git, folders = Git(project.root), [folder.as_posix() for folder in Path(path).parents[:-1]]
+    for folder in folders:
+        is_repository = (project.root / folder / ".git").exists() or (root / folder / ".git").exists()
+        may_be_submodule = is_repository or (root / ".gitmodules").exists()
+        if may_be_submodule and git.mode_at("HEAD", folder) == SUBMODULE:
+            raise ImpossibleWriteError(path, f"{folder} is a submodule")
+        if is_repository:
+            raise ImpossibleWriteError(path, f"{folder} is another repository")
+    if git.ignores(path):
+        raise ImpossibleWriteError(path, "it is ignored by git")
     return path
 
 

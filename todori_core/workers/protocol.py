@@ -15,6 +15,7 @@ class Turn:
     prompt: str = ""
     refused: bool = False
     waiting: bool = False  # for a worker in the background
+    awaits_user: bool = False  # it stops, and goes on once the user has answered
 
     def text(self) -> str:
         # The lines quote tickets, and only the last line may give an order.

@@ -6,7 +6,7 @@ an opening in words that can voice none is let through.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from todori_core.text import location, one_line
@@ -61,10 +61,12 @@ class Location:
 class Work:
     """A builder's or an architect's receipt."""
 
-    outcome: Literal["done", "mismatch", "too-big", "too-small"]
+    outcome: Literal["done", "mismatch", "too-big", "too-small", "blocked"]
     detail: str = ""
     changes: list[str] = field(default_factory=list)
     contracts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    summary: str = ""
 
 
 @dataclass(frozen=True)
@@ -105,10 +107,12 @@ def parse_locations(message: str, root: str) -> list[Location]:
 
 def parse_builder(message: str, root: str) -> Work:
     lines = _lines(message, root)
+    if blocked := _blocked(lines):
+        return blocked
     if split := _first(r"too-big\b[.:]?\s*(.*)", lines):
         return Work("too-big", split[1])
     if mismatch := _first(r"verified:\s*mismatch\b\s*(.*)", lines):
-        return Work("mismatch", mismatch[1], *_described(lines))
+        return replace(_described(lines), outcome="mismatch", detail=mismatch[1])
     if not _first(r"verified:\s*ok\b", lines):
         raise ReceiptError(
             "it has no `verified: ok`, `verified: mismatch @ path:line` or `too-big. split: …` line"
@@ -118,6 +122,8 @@ def parse_builder(message: str, root: str) -> Work:
 
 def parse_architect(message: str, root: str) -> Work:
     lines = _lines(message, root)
+    if blocked := _blocked(lines):
+        return blocked
     if _first(r"too-small\b", lines):
         return Work("too-small")
     if not _first(r"files:\s*\d+\s*[|,]\s*(new|edit|delete)\w*:\s*\d", lines):
@@ -173,21 +179,36 @@ def _finding(line: str) -> Finding | None:
     return None
 
 
+def _blocked(lines: list[str]) -> Work | None:
+    """A worker's question, with all that it wrote after that."""
+    for index, line in enumerate(lines):
+        if found := re.match(r"blocked:\s*(.*)", line, re.IGNORECASE):
+            if _first(r"verified:\s*ok\b|summary:", lines):
+                raise ReceiptError("it says both that you are blocked and that the work is done")
+            question = one_line(" ".join([found[1], *lines[index + 1 :]]), MAX_LINE)
+            if not question:
+                raise ReceiptError("`blocked:` is not followed by your question or need")
+            return Work("blocked", question, notes=_described(lines[:index]).notes)
+    return None
+
+
 def _done(lines: list[str], form: str) -> Work:
-    changes, contracts = _described(lines)
-    if not changes:
+    work = _described(lines)
+    if not work.changes:
         raise ReceiptError(f"it has no `{form}` line")
-    return Work("done", "", changes, contracts)
+    return work
 
 
-def _described(lines: list[str]) -> tuple[list[str], list[str]]:
-    changes, contracts = [], []
+def _described(lines: list[str]) -> Work:
+    labelled: dict[str, list[str]] = {"contract": [], "note": [], "summary": [], "files": [], "verified": []}
+    changes = []
     for line in lines:
-        if contract := re.match(r"contract:\s*(.+)", line, re.IGNORECASE):
-            contracts.append(contract[1])
-        elif not re.match(r"(?i)(files|summary|verified):", line) and (change := _CHANGE.fullmatch(line)):
+        label, _, text = line.partition(":")
+        if label.lower() in labelled:
+            labelled[label.lower()] += filter(None, [text.strip()])
+        elif change := _CHANGE.fullmatch(line):
             changes.append(f"{change['path']} — {' '.join(change['what'].split()[:10])}")
-    return changes, contracts
+    return Work("done", "", changes, labelled["contract"], labelled["note"], " ".join(labelled["summary"]))
 
 
 def _first(pattern: str, lines: list[str]) -> re.Match[str] | None:

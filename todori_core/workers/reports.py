@@ -6,11 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from todori_core.board.store import Board
+from todori_core.board.task import task_id
 from todori_core.workers import receipts, roles
 from todori_core.workers.assignment import Assignment
 from todori_core.workers.receipts import Location, ReceiptError, Verdict, Work
-from todori_core.workspace.files import content_of
 from todori_core.workspace.git import Git
+from todori_core.workspace.log import log_event
 from todori_core.workspace.project import Project
 
 
@@ -26,24 +27,29 @@ def take(project: Project, board: Board, assignment: Assignment, message: str, *
             objection = (
                 f"Your receipt cannot be used: {error}. Send the whole receipt again, and nothing else."
             )
+            if assignment.agent in roles.WRITERS:
+                objection += " If you cannot go on without the user, send only `blocked: ` and what you need."
     assignment.state, assignment.sent_back = "running" if objection else "reported", bool(objection)
     assignment.save(project, board)
+    log_event(project, assignment.agent, f"{task_id(assignment.task)} reported. {objection}")
     return objection
 
 
 def locations(project: Project, assignment: Assignment) -> list[Location]:
-    found = receipts.parse_locations(assignment.message, project.root.as_posix())
+    found = receipts.parse_locations(assignment.message, _root(project, assignment).as_posix())
     return [replace(place, path=_from_root(project, assignment, place.path)) for place in found]
 
 
 def work(project: Project, assignment: Assignment) -> Work:
     parse = receipts.parse_builder if assignment.agent == roles.BUILDER else receipts.parse_architect
-    return parse(assignment.message, project.root.as_posix())
+    return parse(assignment.message, _root(project, assignment).as_posix())
 
 
 def verdict(project: Project, assignment: Assignment) -> Verdict:
     """The reviewer's verdict. A pass stands only if all its evidence exists in the tree that it judged."""
-    parsed = receipts.parse_verdict(assignment.message, project.root.as_posix(), assignment.criteria)
+    parsed = receipts.parse_verdict(
+        assignment.message, _root(project, assignment).as_posix(), assignment.criteria
+    )
     git = Git(project.root)
 
     @cache
@@ -59,22 +65,16 @@ def verdict(project: Project, assignment: Assignment) -> Verdict:
         if not 1 <= line <= len(lines):
             problem = f"it has {len(lines)} lines" if lines else "it is not in the commit"
             raise ReceiptError(f"{place} points nowhere ({problem})")
-        if assignment.flow == "execute" and _is_users(git, assignment, path, line, lines[line - 1]):
-            raise ReceiptError(f"{place} is a line that the user has changed, and is not so in the commit")
     return parsed
+
+
+def _root(project: Project, assignment: Assignment) -> Path:
+    return Path(assignment.workbench) if assignment.workbench else project.root
 
 
 def _from_root(project: Project, assignment: Assignment, path: str) -> str:
     """A worker may name a file from the folder in which it stands, or by a symlink to it."""
-    folders = (project.root, assignment.folder or project.root)
-    places = (Path(os.path.realpath(Path(folder, path))) for folder in folders)
-    found = (place for place in places if place.is_relative_to(project.root) and os.path.isfile(place))
-    return next((place.relative_to(project.root).as_posix() for place in found), path)
-
-
-def _is_users(git: Git, assignment: Assignment, path: str, line: int, committed: bytes) -> bool:
-    """The reviewer reads the working tree, where the user's own work may be what meets the criterion."""
-    working = (content_of(git.root / path) or b"").splitlines()[line - 1 : line]
-    if working in ([], [committed]) or path in git.changed_paths(assignment.base, assignment.revision):
-        return False
-    return bool(git.uncommitted_paths(path))
+    root = _root(project, assignment)
+    places = (Path(os.path.realpath(Path(folder, path))) for folder in (root, assignment.folder or root))
+    found = (place for place in places if place.is_relative_to(root) and os.path.isfile(place))
+    return next((place.relative_to(root).as_posix() for place in found), path)

@@ -2,43 +2,44 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 
 from todori_core.board.store import Board
 from todori_core.errors import TodoriError
-from todori_core.sprint.state import News, Unit
-from todori_core.todoist import mirror
 from todori_core.workers import driver, jobs
 from todori_core.workers.assignment import Assignment
 from todori_core.workers.jobs import Flow
 from todori_core.workers.locks import exclusively, lock
+from todori_core.workers.news import News
 from todori_core.workers.protocol import Turn
 from todori_core.workspace.project import Project
 
 
-def step(project: Project, board: Board, flow: Flow) -> Turn:
+def step(project: Project, board: Board, flow: Flow, recover: Callable[[Project, Board], None]) -> Turn:
+    """`recover` clears away after a `todori run` that was killed."""
     try:
         if board.path is None:
             return flow(project, board, False)
-        deadline = time.monotonic() + driver.begin_step(project, board)
-        with exclusively(project, board):
-            between_jobs = not (Unit.load(project, board) or Assignment.load(project, board))
-        if between_jobs:
+        driver.begin_step(project, board)
+        deadline = time.monotonic() + driver.PATIENCE_SECONDS
+        with exclusively(project):
+            recover(project, board)
+        if not driver.has_work_under_way(project, board):
             News.catch_up(project, board)
         turn = _step(project, board, flow, deadline)
     except TodoriError as error:
         turn = Turn("stop", [str(error)], refused=True)
     if turn.action == "stop":
-        driver.Invitation.remove(project, board)
+        if not turn.awaits_user:
+            driver.Invitation.remove(project, board)
         News.catch_up(project, board, pull=False)
     return replace(turn, lines=News.take(project, board) + turn.lines)
 
 
 def step_without_commands(project: Project, board: Board, flow: Flow) -> Turn:
     """For a hook. It passes on an order for a worker, and leaves the rest to a real step."""
-    if mirror.is_linked(board) and not Unit.load(project, board):
-        return Turn("step")  # an audit could end here, and a hook must not wait for the push
     try:
         with lock(project, 0):
             turn = flow(project, board, False)

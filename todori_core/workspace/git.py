@@ -1,11 +1,12 @@
 """The one place that starts git."""
 
 import os
+import shutil
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -17,6 +18,8 @@ _KEPT = ("GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_CONFIG", "GIT_EXEC_PATH", "GIT_SS
 _OPTIONS = ("--literal-pathspecs", "--no-optional-locks", "-c", "core.quotePath=no", "-c", "core.safecrlf=no")
 INDEX_WAIT_SECONDS = 10
 EXECUTABLE, SYMLINK, SUBMODULE = "100755", "120000", "160000"  # modes in a tree
+# Where this process keeps objects that must not enter the user's repository. Its git commands read them.
+private_object_stores: list[Path] = []
 
 
 class GitError(TodoriError):
@@ -40,11 +43,14 @@ class Git:
     variables: Mapping[str, str] = field(default_factory=dict)
 
     def raw(self, *arguments: str, stdin: bytes = b"", codes: tuple[int, ...] = (0,)) -> bytes:
+        variables = {**environment(), **self.variables}
+        if private_object_stores:
+            variables.setdefault("GIT_ALTERNATE_OBJECT_DIRECTORIES", str(private_object_stores[0]))
         try:
             result = subprocess.run(
                 ["git", *_OPTIONS, *arguments],
                 cwd=self.root,
-                env={**environment(), **self.variables},
+                env=variables,
                 input=stdin,
                 capture_output=True,
             )
@@ -94,9 +100,14 @@ class Git:
         rows = (row.split("\t", 1) for row in self.fields("ls-tree", "-r", "-z", revision))
         return {path: (about[:6], about.rpartition(" ")[2]) for about, path in rows}
 
-    def own_path(self, name: str) -> Path:
-        """Where git keeps a file of its own, such as `index` or `hooks/pre-commit`."""
-        return self.root / os.fsdecode(self.raw("rev-parse", "--git-path", name)).removesuffix("\n")
+    def own_paths(self, *names: str) -> list[Path]:
+        """Where git keeps files of its own, such as `index` or `hooks/pre-commit`."""
+        asked = [word for name in names for word in ("--git-path", name)]
+        return [self.root / line for line in os.fsdecode(self.raw("rev-parse", *asked)).splitlines()]
+
+    def mode_at(self, revision: str, path: str) -> str:
+        """The path's mode in a tree, or nothing if it is not there."""
+        return self("ls-tree", revision, "--", path)[:6]
 
     def changed_paths(self, before: str, after: str) -> list[str]:
         """A rename counts as both of its paths."""
@@ -144,22 +155,6 @@ class Git:
         tree, *conflicts = filter(None, os.fsdecode(said).split("\0"))
         return tree, conflicts
 
-    def in_the_way(self, before: str, after: str) -> list[str]:
-        """The user's files that `fast_forward` would overwrite, ignored ones too."""
-        added = self.fields(
-            "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", before, after
-        )
-        occupied = {
-            path for path in added if os.path.lexists(self.root / path) and not (self.root / path).is_dir()
-        }
-        return sorted(occupied | ({*self.changed_paths(before, after)} & {*self.uncommitted_paths()}))
-
-    def fast_forward(self, before: str, after: str) -> None:
-        """Move the files, then the branch. Other changes stay, staged or not. It can be repeated."""
-        self.optional("update-index", "-q", "--refresh")
-        self.on_index("read-tree", "-m", "-u", before, after)
-        self.advance(before, after)
-
     def commit(self, tree: str, parent: str, message: str) -> str:
         """A commit on no branch yet, signed if the user's commits are."""
         signed = self.optional("config", "--type=bool", "commit.gpgSign") == "true"
@@ -169,6 +164,15 @@ class Git:
         """Move the current branch, unless someone else has moved it."""
         subject = self("log", "-1", "--no-show-signature", "--format=%s", after)
         self("update-ref", "-m", f"commit: {subject}", "HEAD", after, before)
+
+    @contextmanager
+    def with_index_copy(self, **variables: str) -> Iterator["Git"]:
+        """Git on a throwaway copy of the index, whose times spare it reading the files that are unchanged."""
+        with tempfile.TemporaryDirectory(prefix="todori-") as folder:
+            copy = os.path.join(folder, "index")
+            with suppress(FileNotFoundError):
+                shutil.copy2(self.own_paths("index")[0], copy)
+            yield replace(self, variables={**self.variables, **variables, "GIT_INDEX_FILE": copy})
 
     @contextmanager
     def with_own_index(self, revision: str) -> Iterator["Git"]:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +21,7 @@ MARKERS = (
     "pom.xml", "build.gradle", "build.gradle.kts", "composer.json", "mix.exs", "setup.cfg", "Pipfile",
     "deno.jsonc", "Package.swift", "pubspec.yaml", ".git", ".hg", ".svn", ".jj",
 )  # fmt: skip
+WORKBENCH_NOTE = ".git/todori-workbench.json"  # in a workbench: whose it is, and for which task
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Project:
     root: Path  # this checkout: each worktree has its own
     git_dir: Path | None = None
     common_dir: Path | None = None  # shared by all worktrees
+    lane: int = 0  # which of a parallel run's jobs this is for; each builds one unit at a time
+    workbench: Path | None = None  # the workbench in which this process was started, if any
 
     @property
     def state_dir(self) -> Path:
@@ -50,6 +53,11 @@ class Project:
         """Names this checkout among the worktrees, also after the folder was moved."""
         return self.git_dir.name if self.git_dir and self.git_dir != self.common_dir else "."
 
+    @property
+    def lane_key(self) -> str:
+        """Names this checkout and lane. No worktree's name has a slash."""
+        return f"{self.checkout}/{self.lane}" if self.lane else self.checkout
+
     @cached_property
     def settings(self) -> "Settings":
         from todori_core.workspace.settings import load_settings  # SessionStart does without
@@ -70,6 +78,7 @@ class Project:
         return self.settings.columns if self.settings.columns or self.checkout == "." else None
 
     def has_checkout(self, name: str) -> bool:
+        name = name.partition("/")[0]  # a lane's key will do too
         if name == "." or self.common_dir is None:
             return True
         pointer = self.common_dir / "worktrees" / name / "gitdir"
@@ -129,16 +138,26 @@ def seeding_with(seeder: Seeder) -> Iterator[None]:
 def find_project(start: str | Path | None = None) -> Project:
     """The enclosing git checkout, else the nearest folder with a project marker, else `start`.
 
+    In a workbench, it is the user's checkout for which that was made.
     It reads git's own files, since starting git would cost a quick command a tenth of its time.
     """
     folder = Path(os.path.realpath(start or os.getcwd()))
     candidates = [folder, *folder.parents]
     for root in candidates:
         if git_dir := _git_dir(root):
+            if os.path.exists(root / WORKBENCH_NOTE):
+                return _owner_of_workbench(root)
             pointer = git_dir / "commondir"
             return Project(root, git_dir, _follow(pointer, "") if pointer.is_file() else git_dir)
     marked = (root for root in candidates if any(os.path.exists(root / marker) for marker in MARKERS))
     return Project(next(marked, folder))
+
+
+def _owner_of_workbench(root: Path) -> Project:
+    import json
+
+    note = json.loads((root / WORKBENCH_NOTE).read_bytes())
+    return replace(find_project(note["checkout"]), lane=note["lane"], workbench=root)
 
 
 def _git_dir(root: Path) -> Path | None:

@@ -26,9 +26,11 @@ class Settings:
     checks: dict[str, str | Literal[False]] = field(default_factory=dict)  # a command, or false for off
     check_timeout: int = 600
     install: str = ""
+    prepare: str | Literal[False] = ""  # remakes ignored outputs on each fresh tree; false for nothing
     allow_dependencies: bool | list[str] = False
+    allow_commands: list[str] = field(default_factory=list)  # patterns of what the architect may run too
     commit_subject: str = ""
-    worktree_files: list[str] | None = None  # the ignored files that a worktree of `todori run` gets
+    worktree_files: list[str] | None = None  # the ignored files that Todori's own checkouts get
     dev_command: str | Literal[False] = ""  # serves the UI on $HOST and $PORT; false for no screenshots
     dev_timeout: int = 90
     browser: str = ""

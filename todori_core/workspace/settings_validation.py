@@ -19,6 +19,7 @@ _WANTED: dict[Any, str] = {
     str: "text",
     TYPES["dev_command"]: "a command, or false",
     TYPES["allow_dependencies"]: "true, false or a list of names",
+    TYPES["allow_commands"]: "a list of commands",
     TYPES["worktree_files"]: "a list of patterns",
     Compaction: ", ".join(get_args(Compaction)),
 }
@@ -51,7 +52,11 @@ def flattened(values: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 def advice_on_key(key: str) -> str | None:
     """What to do about a key that is no setting; None for one that is."""
     name, dot, entry = key.partition(".")
-    if name in TABLES and entry in TYPES.keys() - {"install", "browser"}:  # those may well name a check
+    if name in TABLES and entry in TYPES.keys() - {
+        "install",
+        "prepare",
+        "browser",
+    }:  # those may well name a check
         return f"In a file, {entry} belongs above the first [table]."
     if name == "columns" and dot and entry not in DEFAULT_COLUMNS:
         return f"The roles are {', '.join(DEFAULT_COLUMNS)}."

@@ -109,7 +109,7 @@ def build(job):
             "shop/cli.py",
             ('product, storage.load("wishlist"))', 'product, reversed(storage.load("wishlist")))'),
         )
-        yield "shop/cli.py:45 — list the saved products, newest first\nverified: ok"
+        yield job.receipt(["shop/cli.py"])
     else:
         yield from add_command(job, "unwish", UNWISH)
         yield from add_test(job, UNWISH_TEST)

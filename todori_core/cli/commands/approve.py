@@ -2,17 +2,36 @@ import click
 
 from todori_core.board import queries
 from todori_core.cli.output import emit, json_option
-from todori_core.sprint import second_chances
+from todori_core.sprint import answers, approvals, consent
 from todori_core.workspace.project import find_project
 
 
 @click.command("approve")
 @click.argument("reference", metavar="ID")
+@click.option("--always", is_flag=True, help="Also add its commands to the setting allow_commands.")
+@click.option("--consent", "code", default="", hidden=True)
 @json_option
-def command(reference: str) -> None:
-    """Allow what a unit waits for: new dependencies, or text from someone else."""
-    project = find_project()
+def command(reference: str, always: bool, code: str) -> None:
+    """Allow what a unit waits for: new dependencies, refused commands, or text from someone else."""
+    project, lines, approved = find_project(), [], ""
     with project.open_board(create=False) as board:
         task = queries.find(board, reference)
-        approved = second_chances.approve(project, board, task)
-    emit({"id": task.id, "approved": approved}, f"{task.id} is approved: {approved}. The sprint can go on.")
+        consent.require_user(project, board, task, code)
+        if (
+            not always
+            or approvals.asked(board, task.number)
+            or not approvals.approved_commands(board, task.number)
+        ):
+            approved = answers.approve(project, board, task)
+            lines.append(f"{task.id} is approved: {approved}. The sprint can go on.")
+        commands = approvals.approved_commands(board, task.number)
+    patterns = answers.patterns_to_add(project, commands)
+    if patterns and always:
+        answers.allow_always(project, patterns)
+        lines.append(f"Added to allow_commands in .todori/config.toml: {', '.join(patterns)}")
+    elif patterns:
+        lines.append(f"To add that to allow_commands, run in a terminal: todori approve {task.id} --always")
+    emit(
+        {"id": task.id, "approved": approved},
+        "\n".join(lines) or "allow_commands has all that it can hold of that.",
+    )

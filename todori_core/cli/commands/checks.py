@@ -5,7 +5,7 @@ import click
 from todori_core.cli.output import emit, json_option
 from todori_core.text import counted, one_line
 from todori_core.workspace.checks.model import Check, CheckResult
-from todori_core.workspace.project import find_project
+from todori_core.workspace.project import Project, find_project
 
 
 @click.command("checks")
@@ -14,13 +14,16 @@ from todori_core.workspace.project import find_project
 @json_option
 def command(only_list: bool, fresh: bool) -> None:
     """Run the project's checks on the working tree."""
-    from todori_core.workspace.checkouts import snapshot
+    from todori_core.workspace.checkouts.snapshots import snapshot
     from todori_core.workspace.checks.cache import forget_results
     from todori_core.workspace.checks.comparison import NO_CHECKS, unchecked
     from todori_core.workspace.checks.detection import detect_checks
     from todori_core.workspace.checks.running import run_checks
 
     project = find_project()
+    if project.workbench and not only_list:
+        _try_gate(project)
+        return
     checks = detect_checks(project)
     if not checks:
         emit([], "No checks were found.")
@@ -39,6 +42,16 @@ def command(only_list: bool, fresh: bool) -> None:
     lines = [*(_outcome(check, result) for check, result in pairs), "", *doubts, _summary(results, doubts)]
     emit([{**_about(check), **asdict(result)} for check, result in pairs], "\n".join(lines))
     if len(doubts) == len(checks) or not all(result.ok for result in results):
+        raise click.exceptions.Exit(1)
+
+
+def _try_gate(project: Project) -> None:
+    """On a workbench, the answer is the gate's own."""
+    from todori_core.sprint.trial import try_gate
+
+    trial = try_gate(project)
+    emit(trial._asdict(), trial.text)
+    if not trial.passed:
         raise click.exceptions.Exit(1)
 
 

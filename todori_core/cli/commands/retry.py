@@ -2,19 +2,20 @@ import click
 
 from todori_core.board import queries
 from todori_core.cli.output import emit, json_option
-from todori_core.sprint import second_chances
+from todori_core.sprint import answers
 from todori_core.workspace.project import find_project
 
 
 @click.command("retry")
 @click.argument("reference", metavar="ID")
-@click.option("--hint", default="", help="Advice for its next builder.")
+@click.option("--hint", default="", help="Advice for its next builder, or the answer to its question.")
+@click.option("--afresh", is_flag=True, help="Start over, and do not go on from its attempt.")
 @json_option
-def command(reference: str, hint: str) -> None:
-    """Send a parked unit round again."""
+def command(reference: str, hint: str, afresh: bool) -> None:
+    """Send a parked unit round again, from its attempt."""
     project = find_project()
     with project.open_board(create=False) as board:
         task = queries.find(board, reference)
-        second_chances.retry(project, board, task, hint.strip())
+        answers.retry(project, board, task, hint.strip(), afresh=afresh)
         task = queries.get(board, task.number)
     emit(task.as_json(), f"{task.id} is ready again in {task.column}. Build it with /todoist-execute.")

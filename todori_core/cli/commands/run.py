@@ -23,7 +23,7 @@ POSITIVE = _Amount(0, min_open=True)
 
 @click.command("run")
 @click.option(
-    "--jobs", "-j", type=click.IntRange(1, 32), default=1, help="Units at once, each in a worktree."
+    "--jobs", "-j", type=click.IntRange(1, 32), default=1, help="Units at once, each on a workbench."
 )
 @click.option("--review", is_flag=True, help="Go on through the audit of QA.")
 @click.option("--boost", is_flag=True, help="Run the architect on Opus.")

@@ -3,6 +3,7 @@ import click
 from todori_core.cli.output import json_option
 from todori_core.cli.turns import emit_turn, take_over_option
 from todori_core.sprint import machine, preflight
+from todori_core.sprint.runner.recovery import clear_lanes
 from todori_core.sprint.state import Sprint
 from todori_core.workers import stepping
 from todori_core.workspace.project import find_project
@@ -21,5 +22,5 @@ def command(branch: bool, boost: bool) -> None:
             preflight.start_branch(project, board)
         if boost:
             Sprint.resume(project, board, boost=True)
-        turn = stepping.step(project, board, machine.advance)
+        turn = stepping.step(project, board, machine.advance, clear_lanes)
     emit_turn(turn)

@@ -16,7 +16,7 @@ from todori_core.review.ui import browser, installing, routes
 from todori_core.review.ui.login import Login
 from todori_core.review.ui.sights import shot_of
 from todori_core.text import one_line
-from todori_core.workspace.checkouts import checkout
+from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.checks.model import Check
 from todori_core.workspace.checks.reading import Reading, shortened
 from todori_core.workspace.checks.variables import check_variables
@@ -38,7 +38,7 @@ _CAMERA = f"import sys; sys.path[:0] = sys.argv[2:]; from {__package__}.camera i
 
 
 def photograph(project: Project, scope: Scope, app: App, paths: list[str]) -> list[Shot]:
-    """Raises TodoriError if there can be no screenshot. The server runs on the scratch checkout."""
+    """Raises TodoriError if there can be no screenshot. The server runs on the gate's checkout."""
     settings = project.settings
     if not (program := browser.installed(settings.browser)):
         raise TodoriError("there is no browser.", "Install Chrome or Chromium, or set browser to its path.")
@@ -52,9 +52,9 @@ def photograph(project: Project, scope: Scope, app: App, paths: list[str]) -> li
     described = Check("dev", "custom", app.command, "", folder=app.folder, environment=environment)
     with (
         tempfile.TemporaryDirectory(prefix="todori-") as spare,
-        checkout(project, scope["revision"], scratch=True) as place,
+        gate_checkout(project, scope["revision"]) as place,
     ):
-        variables = check_variables(project, described, place.root, Path(spare))
+        variables = check_variables(place, described, Path(spare))
         tidy = Reading(place.root, ".").tidy
         try:
             with serving(app.command, place.root / app.folder, variables, settings.dev_timeout) as (

@@ -1,1 +1,1 @@
-"""`todori run`: the pipeline with no main thread, in one checkout or in several worktrees at once."""
+"""`todori run`: the pipeline with no main thread, in one lane or in several at once."""

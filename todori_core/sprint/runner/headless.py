@@ -13,6 +13,7 @@ from typing import Any
 from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
+from todori_core.claude.headless_settings import for_workbench
 from todori_core.errors import TodoriError
 from todori_core.sprint.runner import worker_plugin
 from todori_core.sprint.runner.events import emit
@@ -22,6 +23,7 @@ from todori_core.workers import assignment as assignments
 from todori_core.workers import roles, usage
 from todori_core.workers.assignment import Assignment
 from todori_core.workspace import git
+from todori_core.workspace.log import log_event
 from todori_core.workspace.processes import Finished, run_process
 from todori_core.workspace.project import Project
 
@@ -36,16 +38,16 @@ def find_claude() -> str:
     return claude
 
 
-def work(project: Project, home: Project, board: Board, plugin: Path) -> None:
-    """Run the checkout's assignment. Trouble that is not the ticket's is raised, and counts for nothing."""
+def work(project: Project, board: Board, plugin: Path) -> None:
+    """Run the lane's assignment. Trouble that is not the ticket's is raised, and counts for nothing."""
     assignment = Assignment.load(project, board)
     assert assignment
-    with Run.changing(home, board) as run:
-        units = 1 if project == home else len(queries.unit_numbers_in(board, board.roles["sprint"]))
-        budget = run.allot(project.checkout, min(run.jobs, units))
+    with Run.changing(project, board) as run:
+        units = len(queries.unit_numbers_in(board, board.roles["sprint"])) if project.lane else 1
+        budget = run.allot(project.lane_key, min(run.jobs, units))
     if budget == 0:
         raise _over_budget(run)
-    session, brief = str(uuid.uuid4()), _without_mentions(assignment.full_brief, project.root)
+    session, brief = str(uuid.uuid4()), _without_mentions(assignment.full_brief, _folder(project, assignment))
     with board.transaction():
         assignments.launch(project, board, assignment, session, worker=session)
         usage.note_launch(board, assignment)
@@ -53,13 +55,13 @@ def work(project: Project, home: Project, board: Board, plugin: Path) -> None:
     try:
         finished = _start(project, assignment, plugin, brief, budget, run.worker_timeout)
         result = _result(finished.output)
-        _account(project, home, board, assignment, result)
+        _account(project, board, assignment, result)
         if result.get("subtype") == "error_max_turns":
             assignments.note_ended(project, board, session, out_of_turns=True)
         if not _has_reported(project, board):
-            _explain_silence(run, assignment, finished, result)
+            _explain_silence(project, run, assignment, finished, result)
     except BaseException:
-        assignments.forgive(project, board)
+        assignments.interrupt(project, board)
         raise
 
 
@@ -71,10 +73,13 @@ def _start(
         "--model": assignment.model,
         "--session-id": assignment.session,
         "--plugin-dir": str(plugin),
-        "--permission-mode": "dontAsk",  # what the guard does not allow is denied
         "--max-turns": worker_plugin.max_turns(plugin, assignment.agent),
         "--output-format": "json",
     }
+    if assignment.agent != roles.ARCHITECT:  # its commands are for the user's own mode and rules to judge
+        options["--permission-mode"] = "dontAsk"
+    if assignment.workbench:
+        options["--settings"] = json.dumps(for_workbench(project, Path(assignment.workbench)))
     if budget:
         options["--max-budget-usd"] = f"{max(budget, 1e-6):.6f}"
     command = [
@@ -84,12 +89,17 @@ def _start(
         *(part for pair in options.items() for part in pair),
     ]
     inherited = {name: value for name, value in git.environment().items() if not name.startswith(_WITHHELD)}
+    variables = {"TODORI_WORKER": "1", "CLAUDE_ENV_FILE": str(worker_plugin.SHELL_SETUP)}
     with tempfile.TemporaryFile() as prompt:
         prompt.write(brief.encode())
         prompt.seek(0)
         return run_process(
-            command, project.root, seconds, {"TODORI_WORKER": "1"}, stdin=prompt, inherited=inherited
+            command, _folder(project, assignment), seconds, variables, stdin=prompt, inherited=inherited
         )
+
+
+def _folder(project: Project, assignment: Assignment) -> Path:
+    return Path(assignment.workbench) if assignment.workbench else project.root
 
 
 def _result(output: str) -> dict[str, Any]:
@@ -102,14 +112,12 @@ def _result(output: str) -> dict[str, Any]:
     return {}
 
 
-def _account(
-    project: Project, home: Project, board: Board, assignment: Assignment, result: dict[str, Any]
-) -> None:
+def _account(project: Project, board: Board, assignment: Assignment, result: dict[str, Any]) -> None:
     cost, models = result.get("total_cost_usd", 0), result.get("modelUsage", {})
     model = max(models, key=lambda name: models[name].get("costUSD", 0), default="")
-    with Run.changing(home, board) as run:
+    with Run.changing(project, board) as run:
         run.cost += cost
-        run.shares.pop(project.checkout, None)
+        run.shares.pop(project.lane_key, None)
         usage.note_usage(board, assignment, model=model)
     tokens = sum(count for name, count in result.get("usage", {}).items() if name.endswith("put_tokens"))
     emit("worker-ended", assignment.task, agent=assignment.agent, model=model, tokens=tokens, cost=cost)
@@ -120,7 +128,9 @@ def _has_reported(project: Project, board: Board) -> bool:
     return assignment is not None and assignment.state == "reported"
 
 
-def _explain_silence(run: Run, assignment: Assignment, finished: Finished, result: dict[str, Any]) -> None:
+def _explain_silence(
+    project: Project, run: Run, assignment: Assignment, finished: Finished, result: dict[str, Any]
+) -> None:
     who = f"{assignment.agent} on {task_id(assignment.task)}"
     if finished.timed_out:
         raise TodoriError(
@@ -133,6 +143,7 @@ def _explain_silence(run: Run, assignment: Assignment, finished: Finished, resul
             "Todori's hooks are off, so no worker could be guarded or believed.",
             "Remove disableAllHooks from your Claude Code settings.",
         )
+    log_event(project, assignment.agent, f"{task_id(assignment.task)}: no report. {finished.output[-2000:]}")
     said = result.get("result") or " ".join(result.get("errors", [])) or finished.output[-300:]
     reason = one_line(said, 300).rstrip(".") or f"exit status {finished.code}"
     raise TodoriError(

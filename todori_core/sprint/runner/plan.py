@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from todori_core.board.versioned import dropping
 from todori_core.workers.stored import Stored
 
 
@@ -10,6 +11,7 @@ class Run(Stored):
     """Shared by the run's processes."""
 
     kind = "run"
+    upgrades = (dropping("handed_over"),)
 
     jobs: int = 1
     max_cost: float | None = None
@@ -19,19 +21,22 @@ class Run(Stored):
     branch: str = ""
     lease: float = 120
     cost: float = 0
-    shares: dict[str, float] = field(default_factory=dict)  # what each checkout's worker may yet spend
+    shares: dict[str, float] = field(default_factory=dict)  # what each lane's worker may yet spend
     started: list[int] = field(default_factory=list)
-    handed_over: list[int] = field(default_factory=list)  # to be built in the user's own checkout
     stopped: str = ""
 
-    def allot(self, checkout: str, workers: int) -> float | None:
+    @property
+    def is_parallel(self) -> bool:
+        return self.jobs > 1 or bool(self.remote)
+
+    def allot(self, lane: str, workers: int) -> float | None:
         """A worker's cost is known only when it ends, so those that run at once divide what is left."""
         if self.max_cost is None:
             return None
-        self.shares.pop(checkout, None)
+        self.shares.pop(lane, None)
         left = self.max_cost - self.cost - sum(self.shares.values())
-        self.shares[checkout] = max(left, 0) / max(workers - len(self.shares), 1)
-        return self.shares[checkout]
+        self.shares[lane] = max(left, 0) / max(workers - len(self.shares), 1)
+        return self.shares[lane]
 
     def may_start(self, task: int) -> bool:
         return task in self.started or self.max_units is None or len(self.started) < self.max_units

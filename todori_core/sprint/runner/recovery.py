@@ -1,38 +1,56 @@
-"""Clearing away a run's worktrees, however it ended, with nothing lost."""
+"""Clearing away the lanes of a parallel run, however it ended, with nothing lost."""
+
+from dataclasses import replace
 
 from todori_core.board.store import Board
-from todori_core.sprint.runner import worktrees
-from todori_core.sprint.runner.destinations import Destination
-from todori_core.sprint.runner.lane import Lane
-from todori_core.sprint.stages import commit, park
-from todori_core.sprint.stages.context import Context
-from todori_core.sprint.state import News, Unit
+from todori_core.sprint import transitions
+from todori_core.sprint.destination import Destination
+from todori_core.sprint.state import Unit
+from todori_core.sprint.transitions import Event, parked
 from todori_core.workers import locks
-from todori_core.workspace.processes.ending import reap_leftovers
+from todori_core.workers.news import News
 from todori_core.workspace.project import Project
 
 
-def clear_lanes(home: Project, board: Board) -> None:
+def clear_lanes(project: Project, board: Board) -> None:
+    """Call it only while holding `locks.exclusively`. Each lane's unit is finished, or put on the shelf."""
+    if project.common_dir and any(project.common_dir.glob("worktrees/todori-lane-*")):
+        from todori_core.sprint import leftovers
+
+        leftovers.take_over_worktrees(project, board)
+    for key in Unit.everywhere(board):
+        checkout, _, number = key.partition("/")
+        if number and checkout == project.checkout:
+            _clear(replace(project, lane=int(number)), board)
+
+
+def _clear(lane: Project, board: Board) -> None:
+    from todori_core.sprint.stages import finish, park
+    from todori_core.sprint.stages.context import Context
+    from todori_core.workspace.checkouts.places import remove_lane
+    from todori_core.workspace.processes.ending import reap_leftovers
+
     reap_leftovers()
-    for project in worktrees.existing(home):
-        with locks.lock(project, 30):  # its process may still be on its way out
-            if unit := Unit.load(project, board):
-                context = Context(project, board, unit, Lane(project, Destination(home)))
-                context.git = context.git_at_home  # all that is needed is in the repository's objects
-                _settle(context)
-            News.tell(home, board, *News.take(project, board))
-            worktrees.remove(project)
+    with locks.lock(lane, 30):  # its process may still be on its way out
+        if not (unit := Unit.load(lane, board)):
+            return
+        context = Context(lane, board, unit, Destination(lane))
+        if unit.stage == "commit" and unit.commit:
+            _complete_landing(context.destination, unit)
+        if unit.stage == "commit" and context.has_landed():
+            transitions.apply(unit, Event("landed"))
+        elif unit.stage not in ("finish", "park"):
+            transitions.apply(unit, parked("the run ended first", "shelved"))
+        context.save()
+        (finish if unit.stage == "finish" else park).run(context)
+        News.tell(replace(lane, lane=0), board, *News.take(lane, board))
+        remove_lane(lane)
 
 
-def _settle(context: Context) -> None:
-    git, unit = context.git, context.unit
-    if unit.stage == "commit" and unit.commit and git.head() == unit.base:
-        paths = git.changed_paths(unit.base, unit.commit)
-        if not git.fields("diff-index", "--cached", "-z", "--name-only", unit.commit, "--", *paths):
-            git.advance(unit.base, unit.commit)  # it was killed between the files and the branch
-    if unit.stage == "finish" or context.has_landed():
-        commit.finish(context)
-        return
-    if unit.stage != "park":
-        unit.park("the run ended first", "shelved")
-    park.run(context)
+def _complete_landing(destination: Destination, unit: Unit) -> None:
+    """It may have been killed between the user's files and their branch."""
+    from todori_core.workspace import landing
+
+    git, base = destination.git, unit.attempt.base
+    if git.head() == base and landing.has_begun(git, base, unit.commit):
+        landing.fast_forward(git, base, unit.commit)

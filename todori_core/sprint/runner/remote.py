@@ -16,11 +16,11 @@ from todori_core.board.task import Task
 from todori_core.errors import TodoriError
 from todori_core.memory import builds
 from todori_core.sprint import summary
-from todori_core.sprint.runner.destinations import Destination
+from todori_core.sprint.destination import Destination
 from todori_core.sprint.runner.plan import Run
-from todori_core.sprint.stages.commit import move_to_qa
-from todori_core.sprint.stages.context import Context
+from todori_core.sprint.stages.finish import move_to_qa
 from todori_core.sprint.state import Unit
+from todori_core.sprint.transitions import Event
 from todori_core.workers.ticket import AUTHOR
 from todori_core.workspace.files import locked
 from todori_core.workspace.git import Git, GitError
@@ -35,11 +35,11 @@ class Lease(TypedDict):
 
 
 class Remote(Destination):
-    can_hand_over = False
+    is_local = False
 
-    def __init__(self, home: Project, run: Run) -> None:
-        super().__init__(home)
-        self.git = Git(home.root, {"GIT_TERMINAL_PROMPT": "0"})
+    def __init__(self, project: Project, run: Run) -> None:
+        super().__init__(project)
+        self.git = Git(project.root, {"GIT_TERMINAL_PROMPT": "0"})
         self.name, self.branch, self.seconds = run.remote, f"refs/heads/{run.branch}", run.lease
         self.claims, self.mirror = f"refs/todori/claims/{run.branch}/", f"refs/todori/remotes/{run.remote}/"
         self.leases: dict[str, tuple[str, Lease]] = {}  # by the task's UUID, with the commit that states it
@@ -85,21 +85,16 @@ class Remote(Destination):
                 self._renew_later(task.uuid)
             return self.held is not None
 
-    def publish(self, context: Context) -> bool:
-        unit = context.unit
-        unit.commit = self.git.commit(f"{unit.candidate}^{{tree}}", unit.base, unit.message)
-        context.save()
+    def publish(self, board: Board, unit: Unit) -> Event:
+        self._make_commit(board, unit)
         with self.pushing:
             if self._state("built", summary.built_comment(unit), unit.commit):
                 self.held = None
-                return True
-        return False
+                return Event("landed")
+        return Event("outdated")
 
-    def withdraw_if_lost(self, unit: Unit) -> bool:
-        lost = self.held is None and unit.stage not in ("finish", "park")
-        if lost:
-            unit.park("its lease ran out and another machine took it, so this result is refused", "withdrawn")
-        return lost
+    def has_lost_claim(self) -> bool:
+        return self.held is None
 
     def release(self, board: Board, task: int) -> None:
         ticket = queries.lookup(board, task)
@@ -156,7 +151,7 @@ class Remote(Destination):
         # As patterns, since neither need exist yet.
         wanted = [f"+{name}*:{self._mirrored(name)}*" for name in (self.claims, self.branch)]
         options = ("--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--refmap=")
-        with self.pushing, locked(self.home.scratch("locks") / "fetch.lock", 600):
+        with self.pushing, locked(self.project.scratch("locks") / "fetch.lock", 600):
             self.git("fetch", *options, self.name, *wanted)
             form = "--format=%(refname) %(objectname) %(contents:subject)"
             listing = self.git("for-each-ref", form, self._mirrored(self.claims))

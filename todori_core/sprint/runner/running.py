@@ -6,10 +6,12 @@ import subprocess
 import tempfile
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from todori_core.board import queries
 from todori_core.board.store import Board
+from todori_core.claude.version import installed_version, require_supported
 from todori_core.errors import TodoriError
 from todori_core.memory import builds
 from todori_core.sprint import claiming, machine
@@ -17,8 +19,11 @@ from todori_core.sprint.runner import headless, recovery, worker_plugin
 from todori_core.sprint.runner.events import Event, event
 from todori_core.sprint.runner.plan import Run
 from todori_core.sprint.runner.remote import Remote
-from todori_core.sprint.state import News, Sprint, Unit
+from todori_core.sprint.state import Sprint, Unit
 from todori_core.workers import driver, jobs, locks
+from todori_core.workers.news import News
+from todori_core.workspace import landing
+from todori_core.workspace.checkouts.places import remove_lane
 from todori_core.workspace.git import Git
 from todori_core.workspace.processes import unwinding_on_signals
 from todori_core.workspace.processes.ending import reap_leftovers
@@ -28,39 +33,40 @@ Listener = Callable[[Event], None]
 
 
 class Runner:
-    def __init__(self, home: Project, board: Board, plan: Run, listener: Listener) -> None:
-        self.home, self.board, self.plan, self.listener = home, board, plan, listener
+    def __init__(self, project: Project, board: Board, plan: Run, listener: Listener) -> None:
+        self.project, self.board, self.plan, self.listener = project, board, plan, listener
 
     @property
     def run(self) -> Run:
-        return Run.load(self.home, self.board) or self.plan
+        return Run.load(self.project, self.board) or self.plan
 
     def execute(self, *, boost: bool, take_over: bool, audit: str | None) -> bool:
         """Whether all passed. `audit` names the module of the flow to go on with."""
-        home, board = self.home, self.board
+        project, board = self.project, self.board
         self._require_possible(take_over)
         with (
-            locks.exclusively(home, board),
+            locks.exclusively(project),
             unwinding_on_signals(),
             tempfile.TemporaryDirectory() as plugin,
         ):
+            recovery.clear_lanes(project, board)
             worker_plugin.write(Path(plugin))
-            self.plan.save(home, board)
-            Sprint.resume(home, board, boost=boost)
-            News.catch_up(home, board)
+            self.plan.save(project, board)
+            Sprint.resume(project, board, boost=boost)
+            News.catch_up(project, board)
             self._pass_on_news()
             try:
                 self._build(plugin)
                 passed = self._all_built()
                 if not self.run.stopped:
-                    News.tell(home, board, *machine.end_sprint(home, board, audit_follows=bool(audit)))
+                    News.tell(project, board, *machine.end_sprint(project, board, audit_follows=bool(audit)))
                 if audit and not self.run.stopped and self._has_work_in_qa():
                     self._pass_on_news()
-                    self._shifts(plugin, [0], audit)
+                    self._start_lanes(plugin, [0], audit)
                     passed &= not self._has_work_in_qa()
             except KeyboardInterrupt:
                 self._stop("Interrupted. Run again to go on from here.")
-            News.catch_up(home, board)
+            News.catch_up(project, board)
             self._pass_on_news()
             run = self.run
             passed = not run.stopped and passed
@@ -68,46 +74,45 @@ class Runner:
         return passed
 
     def _require_possible(self, take_over: bool) -> None:
-        headless.find_claude()
-        driver.check_in(self.home, self.board, "", take_over=take_over, unhurried=False)
-        git, remote = Git(self.home.root), self.plan.remote
+        require_supported(installed_version(headless.find_claude()))
+        driver.check_in(self.project, self.board, "", take_over=take_over)
+        git, remote = Git(self.project.root), self.plan.remote
         if remote and remote not in git("remote").split():
             raise TodoriError(f"There is no git remote named {remote}.", "See: git remote -v")
         if remote and git.optional("check-ref-format", f"refs/heads/{self.plan.branch}") is None:
             raise TodoriError(f"{self.plan.branch} cannot name a branch.", "Choose another --branch.")
-        if remote and Unit.load(self.home, self.board):
+        if remote and Unit.load(self.project, self.board):
             raise TodoriError(
                 "A unit is in progress here, with no lease.", "Finish it first: todori run --max-units 1"
             )
 
     def _build(self, plugin: str) -> None:
-        """The user's checkout goes first, alone: it may hold a unit, or be handed one by a lane."""
-        while True:
-            if not self.plan.remote:
-                self._shifts(plugin, [0])
-            if self.run.stopped or (self.plan.jobs == 1 and not self.plan.remote):
-                return
-            handed_over = self.run.handed_over
-            try:
-                self._shifts(plugin, list(range(1, self.plan.jobs + 1)))
-            finally:
-                recovery.clear_lanes(self.home, self.board)
-            if self.plan.remote:
-                self._follow_remote()
-            if self.run.handed_over == handed_over:
-                return
+        """Lane 0 is the one that the skills use too. It goes first, alone, since it may hold a unit."""
+        if not self.plan.remote:
+            self._start_lanes(plugin, [0])
+        if self.run.stopped or not self.plan.is_parallel:
+            return
+        lanes = list(range(1, self.plan.jobs + 1))
+        try:
+            self._start_lanes(plugin, lanes)
+        finally:
+            recovery.clear_lanes(self.project, self.board)
+            for lane in lanes:
+                remove_lane(replace(self.project, lane=lane))
+        if self.plan.remote:
+            self._follow_remote()
 
     def _follow_remote(self) -> None:
-        git, tip = Git(self.home.root), Remote(self.home, self.plan).tip()
+        git, tip = Git(self.project.root), Remote(self.project, self.plan).tip()
         head = git("rev-parse", "HEAD")
         if (
             head != tip
             and git.branch() == self.plan.branch
             and git.contains(head, tip)
-            and not git.in_the_way(head, tip)
+            and not landing.files_in_the_way(git, head, tip)
         ):
-            git.fast_forward(head, tip)
-        News.tell(self.home, self.board, f"The results are on {self.plan.remote}/{self.plan.branch}.")
+            landing.fast_forward(git, head, tip)
+        News.tell(self.project, self.board, f"The results are on {self.plan.remote}/{self.plan.branch}.")
 
     def _has_work_in_qa(self) -> bool:
         return bool(queries.unit_numbers_in(self.board, self.board.roles["qa"]))
@@ -116,11 +121,11 @@ class Runner:
         """What --max-units left untouched is no failure. What is blocked or skipped is."""
         board, run = self.board, self.run
         outcomes = [(builds.load(board, task) or builds.Build(task)).outcome for task in run.started]
-        limited = not run.may_start(0) and bool(claiming.candidates(self.home, board))
+        limited = not run.may_start(0) and bool(claiming.candidates(self.project, board))
         left = queries.unit_numbers_in(board, board.roles["sprint"])
         return set(outcomes) <= {"built"} and (limited or not left)
 
-    def _shifts(self, plugin: str, lanes: list[int], flow: str = "") -> None:
+    def _start_lanes(self, plugin: str, lanes: list[int], flow: str = "") -> None:
         reports: queue.SimpleQueue[bytes | int] = queue.SimpleQueue()
         processes = [
             self._start(json.dumps({"plugin": plugin, "lane": lane, "flow": flow})) for lane in lanes
@@ -142,16 +147,18 @@ class Runner:
                 process.wait()
 
     def _start(self, orders: str) -> "subprocess.Popen[bytes]":
-        command = jobs.python_command(f"{__package__}.shift:main", orders)
+        command = jobs.python_command(f"{__package__}.lane:main", orders)
         pipe = subprocess.PIPE
-        return subprocess.Popen(command, cwd=self.home.root, stdin=pipe, stdout=pipe, start_new_session=True)
+        return subprocess.Popen(
+            command, cwd=self.project.root, stdin=pipe, stdout=pipe, start_new_session=True
+        )
 
     def _stop(self, reason: str) -> None:
-        with Run.changing(self.home, self.board) as run:
+        with Run.changing(self.project, self.board) as run:
             run.stopped = run.stopped or reason
 
     def _pass_on_news(self) -> None:
-        for line in News.take(self.home, self.board):
+        for line in News.take(self.project, self.board):
             self.listener(event("note", text=line))
 
 

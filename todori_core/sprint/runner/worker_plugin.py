@@ -6,17 +6,20 @@ stands in for an installed Todori.
 
 import json
 import re
+import shlex
 import shutil
 from pathlib import Path
 
 import todori_core
 from todori_core.workers.jobs import python_command
+from todori_core.workspace.files import write_atomically
 
+SHELL_SETUP = Path(todori_core.__file__).parent / "claude/shell-setup.sh"
 # With `claude -p --agent` the worker is the main thread, so its last message comes with Stop.
 _EVENTS = {
     "PreToolUse": "pre-tool-use",
-    "PostToolUse": "post-tool-use",
-    "PostToolBatch": "post-tool-batch",
+    "PermissionRequest": "permission-request",
+    "PermissionDenied": "permission-denied",
     "Stop": "subagent-stop",
 }
 
@@ -29,6 +32,9 @@ def write(folder: Path) -> None:
     for event, name in _EVENTS.items():
         program, *arguments = python_command("todori_core.hooks.main:main", name)
         hooks[event] = [{"hooks": [{"type": "command", "command": program, "args": arguments}]}]
+    (folder / "bin").mkdir()  # on the architect's PATH, for `todori checks`
+    todori = shlex.join(python_command("todori_core.cli.main:main"))
+    write_atomically(folder / "bin/todori", f'#!/bin/sh\nexec {todori} "$@"\n', 0o777)
     (folder / ".claude-plugin").mkdir()
     (folder / ".claude-plugin/plugin.json").write_text(json.dumps({"name": "todori", "hooks": hooks}))
 

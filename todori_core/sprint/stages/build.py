@@ -1,54 +1,113 @@
-"""The builder or the architect changes the code."""
+"""The builder or the architect changes the code, on the workbench."""
 
+from todori_core.sprint import approvals, briefs
 from todori_core.sprint.stages.context import Context
-from todori_core.sprint.state import FIX_ROUNDS, Sprint
-from todori_core.workers import briefs, reports, roles
-from todori_core.workers.assignment import Assignment
+from todori_core.sprint.state import FIX_ROUNDS, Sprint, Unit
+from todori_core.sprint.transitions import Event, parked
+from todori_core.text import one_line
+from todori_core.workers import reports, roles
+from todori_core.workers.assignment import Assignment, Permissions
 from todori_core.workers.protocol import Turn
 from todori_core.workers.receipts import ReceiptError, Work
 
 
-def run(context: Context) -> Turn | None:
+def run(context: Context) -> Event | Turn:
     return context.delegate(lambda: _assign(context), lambda assignment: _receive(context, assignment))
 
 
+def impossible_write(path: str, cause: str) -> Event:
+    return parked(f"it needs to change {path}, which no commit of this repository can hold: {cause}")
+
+
 def _assign(context: Context) -> Assignment:
-    unit, boost = context.unit, (Sprint.load(context.home, context.board) or Sprint()).boost
-    model = unit.model if unit.agent == roles.BUILDER else "opus" if boost else "sonnet"
-    model = roles.stronger(model) if unit.round == FIX_ROUNDS else model
-    brief = briefs.for_builder(context.project, context.ticket, unit, context.ledger.changed())
-    return Assignment("execute", unit.task, unit.agent, model, brief)
+    unit = context.unit
+    assignment = Assignment(
+        "execute", unit.task, unit.route.agent, _model(context), briefs.for_builder(context)
+    )
+    approved = approvals.given(context.board, unit.task).commands
+    assignment.permissions = Permissions(unit.rules.checks, unit.rules.allowed_commands, approved)
+    assignment.activity.written = unit.attempt.written
+    return assignment
 
 
-def _receive(context: Context, assignment: Assignment) -> None:
-    unit, ledger = context.unit, context.ledger
+def _model(context: Context) -> str:
+    unit, sprint = context.unit, Sprint.load(context.project, context.board) or Sprint()
+    model = "opus" if sprint.boost else "sonnet"
+    if unit.route.agent == roles.BUILDER:
+        model = unit.route.model
+    return roles.stronger(model) if unit.round == FIX_ROUNDS else model
+
+
+def _receive(context: Context, assignment: Assignment) -> Event:
+    unit, activity = context.unit, assignment.activity
+    unit.attempt.written = activity.written
+    unit.account.refused_commands = _joined(unit.account.refused_commands, activity.refused_commands)
     work, problem = None, ""
     try:
         work = reports.work(context.project, assignment)
+        _take_account(unit, work)
     except ReceiptError as error:
         problem = str(error)
-    if work:
-        unit.changes = list(dict.fromkeys(unit.changes + work.changes))
-        unit.contracts = work.contracts or unit.contracts
-    if ledger.wanted:
-        context.park_for_users_files(ledger.wanted)
-    elif unit.agent == roles.BUILDER and _too_big(context, work):
-        unit.agent, unit.rerouted, ledger.overreached = roles.ARCHITECT, True, False
-    elif work is None:
-        unit.fail("the builder's receipt could not be read", f"The receipt could not be used: {problem}.")
-    elif work.outcome == "too-small" and not (unit.rerouted or unit.round or ledger.changed()):
-        unit.agent, unit.rerouted = roles.BUILDER, True
-    elif work.outcome == "too-small":
-        unit.fail(
-            "the architect declined it", "It was declined as too-small. Nobody else can take it: build it."
+    if path := _needed_but_impossible(context, assignment, work):
+        return impossible_write(path, activity.impossible_writes[path])
+    if unit.route.agent == roles.BUILDER and (activity.overreached or (work and work.outcome == "too-big")):
+        return _hand_to(unit, roles.ARCHITECT)
+    if work is None:
+        return _unreadable(unit, assignment, problem)
+    return _outcome_of(unit, work)
+
+
+def _outcome_of(unit: Unit, work: Work) -> Event:
+    if work.outcome == "blocked":
+        return parked(work.detail, "question", feedback=f"The last worker stopped, and asked: {work.detail}")
+    if work.outcome == "too-small":
+        if not (unit.route.rerouted or unit.round or unit.attempt.written):
+            return _hand_to(unit, roles.BUILDER)
+        advice = "It was declined as too-small. Nobody else can take it: build it."
+        return Event("failed", "the architect declined it", advice)
+    if work.outcome == "mismatch":
+        return Event(
+            "failed", "the builder could not verify its edit", f"The edit was not as intended {work.detail}."
         )
-    elif work.outcome == "mismatch":
-        unit.fail("the builder could not verify its edit", f"The edit was not as intended {work.detail}.")
-    else:
-        unit.stage = "check"
+    return Event("built")
 
 
-def _too_big(context: Context, work: Work | None) -> bool:
-    if context.ledger.overreached or (work and work.outcome == "too-big"):
-        return True
-    return len(context.ledger.written_by_workers()) > roles.BUILDER_FILES
+def _unreadable(unit: Unit, assignment: Assignment, problem: str) -> Event:
+    """It sent no receipt even when told how. Its own words are the best account of why."""
+    said = one_line(assignment.message, 300)
+    unit.route.agent, unit.route.rerouted = roles.ARCHITECT, True
+    if not said:
+        return Event("failed", "the builder ended with no receipt", "The last worker used up its turns.")
+    return Event(
+        "failed",
+        f'the builder sent no receipt, and said: "{said}"',
+        f"It said: {said}\nThat is no receipt: {problem}.",
+    )
+
+
+def _hand_to(unit: Unit, agent: str) -> Event:
+    unit.route.agent, unit.route.rerouted = agent, True
+    return Event("unbuilt")
+
+
+def _take_account(unit: Unit, work: Work) -> None:
+    account = unit.account
+    account.changes = _joined(account.changes, work.changes)
+    account.notes = _joined(account.notes, work.notes)
+    account.contracts = work.contracts or account.contracts
+    account.summary = account.summary or work.summary  # a fix round's tells only of the fix
+
+
+def _needed_but_impossible(context: Context, assignment: Assignment, work: Work | None) -> str | None:
+    """A refused path without which the work is not done. One for a scratch file is of no account."""
+    did_without = work and work.outcome != "blocked" and assignment.activity.written
+    for path in assignment.activity.impossible_writes:
+        if not did_without or path in context.ticket.planned_files:
+            return path
+        if work and any(change.startswith(path) for change in work.changes):
+            return path
+    return None
+
+
+def _joined(earlier: list[str], later: list[str]) -> list[str]:
+    return list(dict.fromkeys(earlier + later))

@@ -1,19 +1,21 @@
-"""The gate's first half: make the candidate commit, and put it through all that code can check."""
+"""The gate's first half: put the workbench's tree through all that code can check."""
 
 import re
 
-from todori_core.board.task import task_id
-from todori_core.sprint import git_hooks, messages
+from todori_core.sprint import attempts, git_hooks, messages
 from todori_core.sprint.stages import dependencies, old_failures
+from todori_core.sprint.stages.build import impossible_write
 from todori_core.sprint.stages.context import Context
-from todori_core.sprint.tampering.fates import Fates
+from todori_core.sprint.stages.prepare import conflict
 from todori_core.sprint.tampering.scan import scan_diff
 from todori_core.sprint.tampering.successors import with_successors
+from todori_core.sprint.transitions import Event, parked
 from todori_core.text import one_line
-from todori_core.workers import diffs
+from todori_core.workers import diffs, roles
+from todori_core.workspace.checkouts.equipping import EquipError
 from todori_core.workspace.checks.comparison import regressions, unchecked
 from todori_core.workspace.checks.formatting import formatted
-from todori_core.workspace.checks.model import Check
+from todori_core.workspace.checks.model import CheckResult
 from todori_core.workspace.checks.running import run_checks
 
 HOOK_REWRITES = 3  # one formatter can make work for the next
@@ -24,115 +26,133 @@ _UNASKED = (
 )
 
 
-def run(context: Context) -> None:
+def run(context: Context) -> Event:
     unit = context.unit
-    if overwritten := context.ledger.overwritten(context.git):
-        unit.park(
-            f"you changed, committed or stashed {', '.join(overwritten)} while it was being built. "
-            "What you have there may hold its unfinished code"
+    unit.attempt.finished = True
+    for path, cause in context.take_snapshot().items():
+        return impossible_write(path, cause)
+    if left := _unresolved_conflicts(context):
+        return conflict(left)
+    unit.attempt.conflicts = []
+    # A parallel job catches up only in its turn to land, or each unit that passed it could cost a round.
+    if not context.project.lane and context.destination.tip() != unit.attempt.base:
+        return Event("outdated")
+    if objection := find_objection(context) or _finish_message(context):
+        if objection.outcome == "failed":  # only the architect can run what failed
+            unit.route.agent, unit.route.rerouted = roles.ARCHITECT, True
+        return objection
+    return Event("already-reviewed" if unit.review.passed_commit == unit.attempt.commit else "passed")
+
+
+def find_objection(context: Context, *, may_format: bool = True) -> Event | None:
+    """Why the attempt may not go to a reviewer. The architect's `todori checks` asks this too."""
+    if objection := _scan(context) or dependencies.install(context):
+        return objection
+    attempt, scanned = context.unit.attempt, context.unit.attempt.commit
+    before = run_checks(context.project, context.checks, attempt.base, may_install=True)
+    try:
+        if objection := _run_pre_commit(context):
+            return objection
+        if attempt.commit != scanned and (objection := _scan(context)):
+            return objection
+        after = run_checks(context.project, context.checks, attempt.commit, baseline=before, may_install=True)
+    except EquipError as error:
+        return Event("failed", f"the {error.command} command failed", error.cause)
+    if may_format and _format(context, before, after):  # layout alone is not worth a fix round
+        return find_objection(context, may_format=False)
+    return _compare(context, before, after)
+
+
+def _unresolved_conflicts(context: Context) -> list[str]:
+    attempt = context.unit.attempt
+    return [
+        path for path in attempt.conflicts if _MARKER.search(context.git.file_at(attempt.commit, path) or b"")
+    ]
+
+
+def _scan(context: Context) -> Event | None:
+    """What the diff alone has against the unit."""
+    attempt = context.unit.attempt
+    if not attempts.changed_paths(context.git, context.unit):
+        return Event("failed", "no file was changed", "No file was changed that git does not ignore.")
+    if findings := scan_diff(context.git, attempt.base, attempt.commit, context.ticket.wording).findings:
+        return Event(
+            "failed",
+            f"it weakens the checks ({one_line(findings[0], 200)})",
+            "\n".join([_UNASKED, *findings]),
         )
-    else:
-        unit.base = context.git("rev-parse", "HEAD")
-        _make_candidate(context)
-        if _passes(context):
-            unit.stage = "review"
-    context.save()
-
-
-def _make_candidate(context: Context) -> None:
-    unit = context.unit
-    unit.candidate = context.ledger.commit(context.git, unit.base, f"Candidate for {task_id(unit.task)}")
-
-
-def _passes(context: Context, *, may_format: bool = True) -> bool:
-    fates = _scan(context)
-    if not fates or not _installs(context):
-        return False
-    scanned = context.unit.candidate
-    if not _pleases_pre_commit(context):
-        return False
-    fates = fates if context.unit.candidate == scanned else _scan(context)
-    return fates is not None and _has_message(context) and _passes_checks(context, fates, may_format)
-
-
-def _scan(context: Context) -> Fates | None:
-    """What became of the tests, or None if the diff alone fails the unit."""
-    git, unit = context.git, context.unit
-    if not git.changed_paths(unit.base, unit.candidate):
-        unit.fail("no file was changed", "No file was changed. Make the edits with the Edit and Write tools.")
-    elif left := [
-        path for path in unit.conflicts if _MARKER.search(git.file_at(unit.candidate, path) or b"")
-    ]:
-        unit.conflict(left)
-    elif (scan := scan_diff(git, unit.base, unit.candidate, context.ticket.wording)).findings:
-        reason = f"it weakens the checks ({one_line(scan.findings[0], 200)})"
-        unit.fail(reason, "\n".join([_UNASKED, *scan.findings]))
-    else:
-        return scan.fates
     return None
 
 
-def _installs(context: Context) -> bool:
-    before = context.unit.installed
-    passed = dependencies.install(context)
-    if passed and context.unit.installed != before:
-        _make_candidate(context)
-    return passed
-
-
-def _pleases_pre_commit(context: Context) -> bool:
+def _run_pre_commit(context: Context) -> Event | None:
     """What the hook formats or generates becomes the unit's, so the checks and the reviewer see it."""
-    project, unit = context.project, context.unit
-    outcome = git_hooks.pre_commit(project, unit.candidate, context.ledger.changed())
+    attempt = context.unit.attempt
+
+    def try_commit(commit: str) -> git_hooks.Outcome:
+        return git_hooks.pre_commit(context.project, attempt.base, commit, context.environments)
+
+    outcome = try_commit(attempt.commit)
     for _ in range(HOOK_REWRITES):
         if outcome.rewritten:
-            context.write(outcome.rewritten, outcome.modes)
-            _make_candidate(context)
-            outcome = git_hooks.pre_commit(project, unit.candidate, context.ledger.changed())
+            context.workbench.write(outcome.rewritten, outcome.modes)
+            context.take_snapshot()
+            outcome = try_commit(attempt.commit)
     if outcome.rewritten:
         paths = ", ".join(outcome.rewritten)
-        unit.fail(
+        return Event(
+            "failed",
             f"your pre-commit hook rewrites {paths}",
             f"The pre-commit hook rewrote {paths}.\n{outcome.output}",
         )
-    elif outcome.refused and outcome.resembles(git_hooks.pre_commit(project, unit.base)):
-        unit.feedback = outcome.output
-        unit.park("your pre-commit hook refuses every commit here, with or without this unit")
-    elif outcome.refused:
-        unit.fail(
-            "your pre-commit hook refuses the commit", f"The pre-commit hook refused:\n{outcome.output}"
+    if not outcome.refused:
+        return None
+    if outcome.resembles(try_commit(attempt.base)):
+        return parked(
+            "your pre-commit hook refuses every commit here, with or without this unit",
+            feedback=outcome.output,
         )
-    return not (outcome.refused or outcome.rewritten)
+    return Event(
+        "failed", "your pre-commit hook refuses the commit", f"The pre-commit hook refused:\n{outcome.output}"
+    )
 
 
-def _has_message(context: Context) -> bool:
-    project, unit = context.project, context.unit
-    unit.changes = messages.about(unit.changes, context.git.changed_paths(unit.base, unit.candidate))
-    message = messages.commit_message(project, context.ticket, unit.changes)
-    outcome, unit.message = git_hooks.finish_message(project, unit.candidate, message)
-    if outcome.refused:  # no builder can mend this
-        unit.feedback = outcome.output
-        unit.park("your commit-msg hook refuses the message. Set commit_subject in .todori/config.toml")
-    return not outcome.refused
+def _format(context: Context, before: list[CheckResult], after: list[CheckResult]) -> bool:
+    """Format the unit's own files that a check finds newly out of format. Whether there were any."""
+    if all(result.ok for result in after):
+        return False
+    attempt = context.unit.attempt
+    own, renamed = (
+        attempts.changed_paths(context.git, context.unit),
+        diffs.renames(context.git, attempt.base, attempt.commit),
+    )
+    files = formatted(context.workbench, context.checks, before, after, own, renamed)
+    if files:
+        context.workbench.write(dict(files))
+        context.take_snapshot()
+    return bool(files)
 
 
-def _passes_checks(context: Context, fates: Fates, may_format: bool) -> bool:
-    project, unit = context.project, context.unit
-    checks = [Check.from_json(check) for check in unit.checks]
-    before = run_checks(project, checks, unit.base)
-    after = run_checks(project, checks, unit.candidate, baseline=before)
-    own, renamed = context.ledger.changed(), diffs.renames(context.git, unit.base, unit.candidate)
-    if may_format and (files := formatted(project, checks, before, after, unit.candidate, own, renamed)):
-        context.write(dict(files))  # layout alone is not worth a fix round
-        _make_candidate(context)
-        return _passes(context, may_format=False)
+def _compare(context: Context, before: list[CheckResult], after: list[CheckResult]) -> Event | None:
+    git, attempt, gate = context.git, context.unit.attempt, context.unit.gate
+    fates = scan_diff(git, attempt.base, attempt.commit, context.ticket.wording).fates
     now = {result.name: result for result in after}
     before = [with_successors(result, now.get(result.name, result), fates) for result in before]
-    found = regressions(before, after, renamed)
-    unit.check_statuses = {result.name: result.status for result in after}
-    unit.unchecked = unchecked(checks, after)
-    if found:
-        names = list(dict.fromkeys(regression.check for regression in found))
-        feedback = [f"{regression.summary}\n{regression.output}" for regression in found]
-        unit.fail(f"the check{'s' * (len(names) > 1)} {' and '.join(names)} failed", "\n\n".join(feedback))
-    return not found and old_failures.are_acceptable(context, after)
+    found = regressions(before, after, diffs.renames(git, attempt.base, attempt.commit))
+    gate.statuses = {result.name: result.status for result in after}
+    gate.unchecked = unchecked(context.checks, after)
+    if not found:
+        return old_failures.judge(context, after)
+    names = list(dict.fromkeys(regression.check for regression in found))
+    feedback = "\n\n".join(f"{regression.summary}\n{regression.output}" for regression in found)
+    return Event("failed", f"the check{'s' * (len(names) > 1)} {' and '.join(names)} failed", feedback)
+
+
+def _finish_message(context: Context) -> Event | None:
+    project, unit = context.project, context.unit
+    unit.account.changes = messages.about(unit.account.changes, attempts.changed_paths(context.git, unit))
+    message = messages.commit_message(project, context.ticket, unit.account.changes)
+    outcome, unit.gate.message = git_hooks.finish_message(project, unit.attempt.commit, message)
+    if outcome.refused:  # no builder can mend this
+        reason = "your commit-msg hook refuses the message. Set commit_subject in .todori/config.toml"
+        return parked(reason, feedback=outcome.output)
+    return None

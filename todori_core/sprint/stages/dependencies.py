@@ -1,46 +1,35 @@
-"""A unit that changes a manifest: the user's yes, then the project's own install command."""
+"""A unit that changes a manifest: the user's yes, then the install, on the workbench."""
 
 from todori_core.errors import TodoriError
 from todori_core.sprint import approvals
 from todori_core.sprint.stages.context import Context
-from todori_core.workers.ledger import ANYTHING, committed_version
-from todori_core.workspace.dependencies.install import install_plan
+from todori_core.sprint.transitions import Event, parked
+from todori_core.workspace.checkouts.equipping import EquipError, Install
 from todori_core.workspace.dependencies.manifests import added_dependencies, manifests_changed
-from todori_core.workspace.processes import run_process
+from todori_core.workspace.temporary import digest
 
 
-def install(context: Context) -> bool:
-    git, unit = context.git, context.unit
+def install(context: Context) -> Event | None:
+    """What the install changes, such as a lock file, joins the attempt. Returns what stands in its way."""
+    git, unit, attempt = context.git, context.unit, context.unit.attempt
     # A manifest that a fix round put back needs an install too, to take the package out of the lock file.
-    manifests = sorted({*manifests_changed(git, unit.base, unit.candidate), *unit.installed})
-    state = {path: committed_version(git, unit.candidate, path) for path in manifests}
-    if state == unit.installed:
-        return True
-    added = added_dependencies(git, unit.base, unit.candidate)
-    if unapproved := approvals.unapproved(context.board, unit, added):
-        unit.new_dependencies = unapproved
-        unit.park(f"it adds {', '.join(unapproved)}, which needs your yes", "approval")
-        return False
-    if context.lane and not context.lane.may_install(context):
-        return False
+    manifests = sorted({*manifests_changed(git, attempt.base, attempt.commit), *attempt.installed})
+    if _digests(context, manifests) == attempt.installed:
+        return None
+    added = added_dependencies(git, attempt.base, attempt.commit)
+    if unapproved := approvals.unapproved_dependencies(context.board, unit, added):
+        return parked(f"it adds {', '.join(unapproved)}", "approval", needs=unapproved)
     try:
-        plans = install_plan(context.project, manifests)
-    except TodoriError as error:
-        unit.park(str(error))
-        return False
-    for plan in plans:
-        for path in plan.writes:
-            if not git.ignores(path):
-                context.ledger.announce(git, path, ANYTHING, by_worker=False)
-        context.save()
-        finished = run_process(plan.command, plan.cwd, context.project.settings.check_timeout)
-        context.ledger.settle(git)
-        context.save()
-        if finished.code or finished.timed_out:
-            unit.fail(
-                "the install command failed",
-                f"Installing the dependencies failed:\n{finished.output[-4000:]}",
-            )
-            return False
-    unit.installed = state
-    return True
+        context.workbench.install(Install(manifests, key=attempt.commit))
+    except EquipError as error:
+        return Event("failed", "the install command failed", error.cause)
+    except TodoriError as error:  # there is no safe way to install
+        return parked(str(error))
+    context.take_snapshot()
+    attempt.installed = _digests(context, manifests)
+    context.save()
+    return None
+
+
+def _digests(context: Context, manifests: list[str]) -> dict[str, str]:
+    return {path: digest(context.git.file_at(context.unit.attempt.commit, path)) for path in manifests}

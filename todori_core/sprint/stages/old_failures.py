@@ -4,6 +4,7 @@ import re
 
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import OLD_FAILURES
+from todori_core.sprint.transitions import Event
 from todori_core.text import one_line
 from todori_core.workspace.checks.model import CheckResult
 from todori_core.workspace.checks.reading import described
@@ -11,27 +12,27 @@ from todori_core.workspace.checks.reading import described
 LISTED = 20
 
 
-def are_acceptable(context: Context, results: list[CheckResult]) -> bool:
-    unit, red = context.unit, [result for result in results if result.status == "failed"]
+def judge(context: Context, results: list[CheckResult]) -> Event | None:
+    gate, red = context.unit.gate, [result for result in results if result.status == "failed"]
     asked = set(re.findall(r"\w+", " ".join([context.ticket.task.title, *context.ticket.criteria])))
     for result in red:
         named = [failure for failure in result.failures if _test_name(failure.key) in asked]
         if named and result.tests:
-            unit.fail(
+            return Event(
+                "failed",
                 f"{_test_name(named[0].key)}, which the ticket names, still fails",
                 f"The ticket names this test, and it still fails:\n{described(named)}",
             )
-            return False
         unloaded = [
             item.path for item in result.failures if result.tests is not None and item.key == item.path
         ]
         if unloaded:
-            unit.unchecked.append(f"{result.name}: {unloaded[0]} cannot be loaded, so its tests did not run.")
-    unit.check_statuses |= {result.name: OLD_FAILURES for result in red}
-    unit.still_failing = [one_line(failure.key, 160) for result in red for failure in result.failures][
+            gate.unchecked.append(f"{result.name}: {unloaded[0]} cannot be loaded, so its tests did not run.")
+    gate.statuses |= {result.name: OLD_FAILURES for result in red}
+    gate.still_failing = [one_line(failure.key, 160) for result in red for failure in result.failures][
         :LISTED
     ]
-    return True
+    return None
 
 
 def _test_name(key: str) -> str:

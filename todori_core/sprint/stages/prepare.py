@@ -1,25 +1,88 @@
-"""Before any model is paid: learn what the checks say without this unit."""
+"""Before any model is paid: set up the workbench on the branch's tip, and learn what the checks say there.
 
-from todori_core.sprint import preflight, shelf
+A unit that has an attempt already comes here too, when the branch has moved or its workbench is gone.
+"""
+
+from todori_core.sprint import attempts, preflight
+from todori_core.sprint.messages import TRAILER
 from todori_core.sprint.stages.context import Context
-from todori_core.sprint.state import News, Sprint
+from todori_core.sprint.state import Attempt, Sprint
+from todori_core.sprint.transitions import Event
+from todori_core.text import listed
+from todori_core.workers.news import News
+from todori_core.workspace.checkouts.places import root_for
+from todori_core.workspace.checkouts.snapshots import commit_of
 from todori_core.workspace.checks.comparison import unchecked
-from todori_core.workspace.checks.model import Check
+from todori_core.workspace.checks.model import CheckResult
 from todori_core.workspace.checks.running import run_checks
+from todori_core.workspace.checks.variables import write_shell_setup
 
 
-def run(context: Context) -> None:
-    project, board = context.project, context.board
-    checks = [Check.from_json(check) for check in context.unit.checks]
-    context.unit.base = context.git("rev-parse", "HEAD")
-    results = run_checks(project, checks, context.unit.base)
-    warnings = [f"{preflight.NOT_CHECKED} {reason}" for reason in unchecked(checks, results)]
+def run(context: Context) -> Event:
+    project, unit = context.project, context.unit
+    _carry_to(context, context.destination.tip())
+    results = run_checks(project, context.checks, unit.attempt.base, may_install=True)
+    unit.workbench, unit.commit, unit.attempt.installed = str(root_for(project, "bench")), "", {}
+    context.save()
+    context.workbench.open(unit.task, unit.attempt.base, unit.attempt.commit)
+    write_shell_setup(context.workbench, context.checks)
+    _warn_once(context, results)
+    if not unit.route.agent:
+        return Event("unlocated")
+    if unit.attempt.conflicts:
+        failure = conflict(unit.attempt.conflicts)
+        # A builder that has work to do anyway settles them at no further cost.
+        return failure if unit.attempt.finished else Event("unbuilt", feedback=failure.feedback)
+    return Event("built" if unit.attempt.finished else "unbuilt")
+
+
+def conflict(paths: list[str]) -> Event:
+    named = ", ".join(paths)
+    return Event(
+        "failed",
+        f"it conflicts with newer commits in {named}",
+        f"Newer commits conflict with this work in {named}. Keep what both sides intend, "
+        "and remove the conflict markers.",
+    )
+
+
+def _carry_to(context: Context, tip: str) -> None:
+    """Merge the attempt onto the tip. Its conflicts are left in its files."""
+    git, unit = context.git, context.unit
+    if unit.attempt.commit and not attempts.exists(git, unit.attempt.commit):
+        unit.attempt = Attempt(feedback=unit.attempt.feedback)
+    attempt, commit = unit.attempt, unit.attempt.commit
+    if commit and attempt.base != tip:
+        tree, conflicts = git.merge(attempt.base, tip, commit)
+        commit = commit_of(git, tree, tip)
+        attempt.conflicts = sorted({*attempt.conflicts, *conflicts})
+        if (
+            unit.review.passed_commit == attempt.commit
+            and not conflicts
+            and _are_units(context, attempt.base, tip)
+        ):
+            unit.review.passed_commit = commit
+    attempts.keep(git, unit, tip, commit)
+    context.save()
+
+
+def _are_units(context: Context, base: str, tip: str) -> bool:
+    """Whether all commits since the base are reviewed units. Only then does a verdict carry over."""
+    others = context.git("rev-list", "-1", "--invert-grep", f"--grep=^{TRAILER}", f"{base}...{tip}", "--")
+    return not others
+
+
+def _warn_once(context: Context, results: list[CheckResult]) -> None:
+    warnings = [f"{preflight.NOT_CHECKED} {reason}" for reason in unchecked(context.checks, results)]
     if red := [result.name for result in results if result.status == "failed"]:
         warnings.append(
             f"Failing before any change: {', '.join(red)}. Only new failures count against a unit."
         )
-    shelf.take_up(context)
-    with Sprint.changing(context.home, board) as sprint:
-        News.tell(project, board, *(line for line in warnings if line not in sprint.warned))
+    if large := context.workbench.inventory.too_large:
+        warnings.append(
+            f"Too large to copy, so workers and checks do without: {listed(large)}. "
+            "If they need it, name it under `worktree_files` in .todori/config.toml."
+        )
+    with Sprint.changing(context.project, context.board) as sprint:
+        News.tell(context.project, context.board, *(line for line in warnings if line not in sprint.warned))
         sprint.warned = sorted({*sprint.warned, *warnings})
-        context.save()

@@ -2,54 +2,47 @@
 
 from dataclasses import replace
 
+from todori_core.sprint import briefs
 from todori_core.sprint.stages.context import Context
-from todori_core.workers import briefs, reports, roles
+from todori_core.sprint.transitions import Event
+from todori_core.workers import reports, roles
 from todori_core.workers.assignment import Assignment
 from todori_core.workers.protocol import Turn
 from todori_core.workers.receipts import ReceiptError
 
 
-def run(context: Context) -> Turn | None:
+def run(context: Context) -> Event | Turn:
     return context.delegate(lambda: _assign(context), lambda assignment: _receive(context, assignment))
 
 
 def _assign(context: Context) -> Assignment:
-    project, ticket, unit = context.project, context.ticket, context.unit
-    same = _is_unchanged(context)
-    earlier = list(unit.findings)
-    if same:
-        earlier.append("No file has changed since. Pass it only if that finding was wrong.")
-    if unit.feedback != "\n".join(unit.findings):
-        earlier.append(unit.feedback)
-    scope = briefs.diff_scope(project, unit.base, unit.candidate, unit.still_failing)
-    brief = briefs.for_reviewer(project, ticket, scope, unit.check_statuses, "\n".join(earlier).strip())
-    assignment = Assignment.for_review("execute", ticket, brief, unit.base, unit.candidate)
+    attempt, unchanged = context.unit.attempt, _is_unchanged(context)
+    brief = briefs.for_reviewer(context, unchanged=unchanged)
+    assignment = Assignment.for_review("execute", context.ticket, brief, attempt.base, attempt.commit)
     # Or a builder that does nothing could wait for a reviewer who overlooks the bug.
-    return replace(assignment, model=roles.stronger(assignment.model)) if same else assignment
+    return replace(assignment, model=roles.stronger(assignment.model)) if unchanged else assignment
 
 
 def _is_unchanged(context: Context) -> bool:
     """Whether a reviewer has rejected this very tree."""
-    return context.unit.rejected == context.git("rev-parse", f"{context.unit.candidate}^{{tree}}")
+    rejected = context.unit.review.rejected_tree
+    return bool(rejected) and rejected == context.git("rev-parse", f"{context.unit.attempt.commit}^{{tree}}")
 
 
-def _receive(context: Context, assignment: Assignment) -> None:
-    unit = context.unit
+def _receive(context: Context, assignment: Assignment) -> Event:
+    review = context.unit.review
     try:
         verdict = reports.verdict(context.project, assignment)
     except ReceiptError as error:
-        # Nothing was said against the code, so the round goes to another reviewer.
-        unit.fail(
-            f"no review could be used: {error}", f"A reviewer's receipt was refused: {error}.", "review"
+        return Event(
+            "no-verdict", f"no review could be used: {error}", f"A reviewer's receipt was refused: {error}."
         )
-        return
-    unit.notes = [str(finding) for finding in verdict.findings]
+    review.remarks = [str(finding) for finding in verdict.findings]
     if verdict.bugs:
-        unit.findings = [str(bug) for bug in verdict.bugs]
-        unit.rejected = context.git("rev-parse", f"{assignment.revision}^{{tree}}")
-        unit.fail(f"the reviewer found: {verdict.bugs[0].text}", "\n".join(unit.findings))
-    else:
-        if _is_unchanged(context):
-            unit.overruled += unit.findings
-        unit.findings = []
-        unit.reviewed, unit.stage = [assignment.revision, assignment.ticket], "commit"
+        review.findings = [str(bug) for bug in verdict.bugs]
+        review.rejected_tree = context.git("rev-parse", f"{assignment.revision}^{{tree}}")
+        return Event("failed", f"the reviewer found: {verdict.bugs[0].text}", "\n".join(review.findings))
+    if _is_unchanged(context):
+        review.overruled += review.findings
+    review.findings, review.passed_commit, review.passed_wording = [], assignment.revision, assignment.ticket
+    return Event("passed")

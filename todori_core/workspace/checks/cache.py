@@ -24,7 +24,9 @@ class Cache:
         self.project, self.folder = project, project.scratch("checks")
         git = project_git(project)
         tree = git("rev-parse", "--verify", f"{commit}^{{tree}}")
-        self._shared = digest(__version__, tree, inputs.local(git), project.settings.check_timeout)
+        settings = project.settings
+        conditions = (settings.check_timeout, settings.prepare, settings.worktree_files)
+        self._shared = digest(__version__, tree, inputs.local(git), conditions)
         self._paths: dict[Check, Path] = {}
 
     def get(self, check: Check) -> CheckResult | None:
@@ -39,7 +41,7 @@ class Cache:
         return self._writer_path(check).exists()
 
     def note_writer(self, check: Check, writes: bool) -> None:
-        """A check that wrote into the tree last time is kept away from the user's."""
+        """A check that wrote into the tree last time is not run beside others."""
         if writes:
             self._writer_path(check).touch()
         else:

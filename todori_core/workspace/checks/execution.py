@@ -10,11 +10,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from todori_core.text import one_line
+from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.checks.model import Check, CheckResult, Status, Step
 from todori_core.workspace.checks.reading import Reading, described, shortened
 from todori_core.workspace.checks.variables import check_variables
 from todori_core.workspace.processes import NOT_FOUND, Finished, run_process
-from todori_core.workspace.project import Project
 from todori_core.workspace.toolchains.survey import read_json
 from todori_core.workspace.toolchains.tools import CARGO_TEST, GO_TEST, PYTEST, TOOLS
 
@@ -25,16 +25,16 @@ _NO_MODULE = re.compile(
 
 
 def execute(
-    project: Project, check: Check, root: Path, old: CheckResult | None, cancel: threading.Event | None = None
+    checkout: Checkout, check: Check, old: CheckResult | None, cancel: threading.Event | None = None
 ) -> CheckResult:
     """Run it, and once more if it has failures that are not in the `old` result and might be chance."""
-    first = _once(project, check, root, cancel)
+    first = _once(checkout, check, cancel)
     known = Counter(failure.key for failure in old.failures) if old else Counter()
     steady = check.steps and all(step.tool and TOOLS[step.tool].kind != "tests" for step in check.steps)
     if first.status != "failed" or steady or not Counter(item.key for item in first.failures) - known:
         return first
     # All of it runs again: alone, a test that another one breaks would pass and look flaky.
-    second = _once(project, check, root, cancel)
+    second = _once(checkout, check, cancel)
     return replace(_combined(first, second), seconds=round(first.seconds + second.seconds, 2))
 
 
@@ -58,12 +58,13 @@ def _combined(first: CheckResult, second: CheckResult) -> CheckResult:
     return replace(second, status="flaky", failures=[], tests=tests, output=first.output)
 
 
-def _once(project: Project, check: Check, root: Path, cancel: threading.Event | None) -> CheckResult:
+def _once(checkout: Checkout, check: Check, cancel: threading.Event | None) -> CheckResult:
+    project, root = checkout.project, checkout.root
     steps, limit, began = _steps(check, root), project.settings.check_timeout, time.monotonic()
     with tempfile.TemporaryDirectory(prefix="todori-", ignore_cleanup_errors=True) as folder:
         spare, reading = Path(folder), Reading(root, check.folder)
-        variables = check_variables(project, check, root, spare)
-        script = _script(check.prelude, steps, spare)
+        variables = check_variables(checkout, check, spare)
+        script = checkout.relocation.apply(_script(check.prelude, steps, spare))
         finished = run_process(script, root / check.folder, limit, variables, cancel)
         ran = _by_step(finished, reading.tidy(finished.output), len(steps))
         for number, (code, output) in enumerate(ran):

@@ -7,13 +7,12 @@ import tempfile
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from todori_core.workspace.checkouts import checkout
+from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.checks.diagnostics import NOT_FORMATTED
 from todori_core.workspace.checks.model import Check, CheckResult
 from todori_core.workspace.checks.variables import check_variables
 from todori_core.workspace.files import content_of
 from todori_core.workspace.processes import run_process
-from todori_core.workspace.project import Project
 from todori_core.workspace.toolchains.commands import simple
 
 # Any other option may set a style, which the printed file would then lack.
@@ -21,7 +20,7 @@ _PLAIN_OPTIONS = {"--check", "-c", "-l", "-q", "--quiet", "--ignore-path", "--ig
 _PLAIN_OPTIONS |= {"--all", "--max-diagnostics", "--"}
 _BIOME = 'biome format --stdin-file-path="$TODORI_FILE"'
 # For each tool, what prints the file that it reads from standard input. In write mode, a formatter would
-# also reach the ignored files and neighbouring folders that a scratch checkout borrows from the user.
+# also change files that the unit has not touched.
 _PRINTERS = {
     "ruff-format": 'ruff format --stdin-filename "$TODORI_FILE" -',
     "black": 'black --stdin-filename "$TODORI_FILE" -',
@@ -36,11 +35,10 @@ _OUT_OF_FORMAT = re.compile(f"{NOT_FORMATTED}|unformatted:|format ")
 
 
 def formatted(
-    project: Project,
+    checkout: Checkout,
     checks: list[Check],
     before: list[CheckResult],
     after: list[CheckResult],
-    commit: str,
     among: Container[str],
     renamed: dict[str, str] | None = None,
 ) -> dict[str, bytes]:
@@ -50,10 +48,7 @@ def formatted(
     for check, result in zip(checks, after, strict=True):
         if printer := next(_printers(check), None):
             jobs |= {path: (check, printer) for path in sorted(_unformatted(result) - old) if path in among}
-    if not jobs:
-        return {}
-    with checkout(project, commit) as place:
-        printed = {path: _printed(project, place.root, path, *job) for path, job in jobs.items()}
+    printed = {path: _printed(checkout, path, *job) for path, job in jobs.items()}
     return {path: content for path, content in printed.items() if content}
 
 
@@ -73,13 +68,14 @@ def _printers(check: Check) -> Iterator[str]:
                 yield " ".join([*launcher, printer, '< "$TODORI_FILE"'])
 
 
-def _printed(project: Project, root: Path, path: str, check: Check, printer: str) -> bytes:
+def _printed(checkout: Checkout, path: str, check: Check, printer: str) -> bytes:
+    project, root = checkout.project, checkout.root
     with tempfile.TemporaryDirectory(prefix="todori-") as spare:
         wanted = Path(spare, "wanted")
-        variables = check_variables(project, check, root, Path(spare))
+        variables = check_variables(checkout, check, Path(spare))
         variables["TODORI_FILE"] = f"./{posixpath.relpath(path, check.folder)}"
         variables["TODORI_EDITION"] = _rust_edition(root, path)
-        command = f"{printer} > {shlex.quote(str(wanted))}"
+        command = f"{checkout.relocation.apply(printer)} > {shlex.quote(str(wanted))}"
         finished = run_process(command, root / check.folder, project.settings.check_timeout, variables)
         failed = finished.code or finished.timed_out
         return b"" if failed or (root / path).is_symlink() else wanted.read_bytes()

@@ -4,10 +4,11 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
-from todori_core.workspace.checkouts import Checkout, checkout
-from todori_core.workspace.checkouts.restoring import Changes
+from todori_core.workspace.checkouts.checkout import Checkout
+from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.checks.cache import Cache
 from todori_core.workspace.checks.execution import execute
 from todori_core.workspace.checks.model import READING_KINDS, Check, CheckResult, Failure
@@ -25,11 +26,16 @@ def run_checks(
     commit: str,
     baseline: Iterable[CheckResult] | None = None,
     reuse: Callable[[CheckResult], bool] = lambda result: True,
+    *,
+    may_install: bool = False,
 ) -> list[CheckResult]:
-    """One result per check, in order. `reuse` says which cached results will do."""
+    """One result per check, in order, from the gate's checkout. `reuse` says which kept results will do.
+
+    With `may_install`, the commit's own dependencies are installed there first. Raises EquipError.
+    """
     if not checks:
         return []
-    run = _Run(project, commit, {result.name: result for result in baseline or ()})
+    run = _Run(project, commit, {result.name: result for result in baseline or ()}, may_install)
     for check in checks:
         if check.missing:
             run.results[check] = CheckResult(
@@ -38,9 +44,9 @@ def run_checks(
         elif (cached := run.cache.get(check)) and reuse(cached):
             run.results[check] = cached
     pending = [check for check in checks if check not in run.results]
-    # A build would replace the output that the user's dev server or deployment is using.
+    # What a check writes could change the result of one that runs beside it.
     together = [check for check in pending if not (check.builds or run.cache.is_writer(check))]
-    if together:
+    if len(together) > 1:
         run.side_by_side(together)
     for check in pending:
         if check not in run.results:
@@ -49,46 +55,45 @@ def run_checks(
 
 
 class _Run:
-    def __init__(self, project: Project, commit: str, baseline: dict[str, CheckResult]) -> None:
-        self.project, self.commit, self.baseline = project, commit, baseline
+    def __init__(
+        self, project: Project, commit: str, baseline: dict[str, CheckResult], may_install: bool
+    ) -> None:
+        self.project, self.commit, self.baseline, self.may_install = project, commit, baseline, may_install
         self.cache = Cache(project, commit)
         self.results: dict[Check, CheckResult] = {}
         self.cancel = threading.Event()
-        self.disturbed: tuple[Checkout, Changes] | None = None  # the user's checkout, if it changed
 
     def side_by_side(self, checks: list[Check]) -> None:
-        """Keeps the results that no change disturbed."""
+        """Keeps each result for which the files were still the commit's."""
         # Tests and unknown commands may share a database or a port, so they take turns.
-        lanes = [[check for check in checks if check.kind not in READING_KINDS]]
-        lanes += [[check] for check in checks if check.kind in READING_KINDS]
+        queues = [[check for check in checks if check.kind not in READING_KINDS]]
+        queues += [[check] for check in checks if check.kind in READING_KINDS]
         workers = max(2, min(os.cpu_count() or 2, 4))
-        with unwinding_on_signals(), checkout(self.project, self.commit) as place:
-            with ThreadPoolExecutor(workers) as pool:
-                try:
-                    list(pool.map(lambda lane: self._in_turn(lane, place), lanes))
-                finally:
-                    self.cancel.set()
-            if place.root == self.project.root and not all(check in self.results for check in checks):
-                self.disturbed = (place, place.changes())
+        with unwinding_on_signals(), self._checkout(checks) as checkout, ThreadPoolExecutor(workers) as pool:
+            try:
+                list(pool.map(lambda queue: self._in_turn(queue, checkout), queues))
+            finally:
+                self.cancel.set()
 
-    def _in_turn(self, checks: list[Check], place: Checkout) -> None:
+    def _in_turn(self, checks: list[Check], checkout: Checkout) -> None:
         for check in checks:
-            result = execute(self.project, check, place.root, self.baseline.get(check.name), self.cancel)
-            if not place.is_undisturbed():
+            result = execute(checkout, check, self.baseline.get(check.name), self.cancel)
+            if checkout.changed_paths():
                 return
             self._keep(check, result)
 
     def alone(self, check: Check) -> None:
-        """On the scratch checkout and by itself, whatever changes is this check's doing."""
-        with checkout(self.project, self.commit, scratch=True) as place:
-            result = execute(self.project, check, place.root, self.baseline.get(check.name))
-            changes = place.changes()
-            if self.disturbed:
-                users, seen = self.disturbed
-                users.put_back(seen, changes, place.root, self.project)
-            self.cache.note_writer(check, bool(changes) or not place.is_undisturbed())
-        edited = sorted(path for path in changes if path in place.files and not path.endswith(_NEVER_STEADY))
-        self._keep(check, _blamed(result, edited))
+        """By itself on a fresh tree, so that whatever changes is this check's doing."""
+        with self._checkout([check]) as checkout:
+            result = execute(checkout, check, self.baseline.get(check.name))
+            changed = checkout.changed_paths()
+            edited = checkout.edited_paths() if changed else []
+        self.cache.note_writer(check, bool(changed))
+        self._keep(check, _blamed(result, [path for path in edited if not path.endswith(_NEVER_STEADY)]))
+
+    def _checkout(self, checks: list[Check]) -> AbstractContextManager[Checkout]:
+        environments = {check.environment for check in checks}
+        return gate_checkout(self.project, self.commit, environments, may_install=self.may_install)
 
     def _keep(self, check: Check, result: CheckResult) -> None:
         self.results[check] = result

@@ -4,13 +4,21 @@ import os
 import shlex
 from pathlib import Path
 
-from todori_core.workspace.checkouts import tree_variables
-from todori_core.workspace.checkouts.scratch import home
+from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.checks.model import Check
-from todori_core.workspace.project import Project
+from todori_core.workspace.files import write_atomically
+from todori_core.workspace.processes import environment
 from todori_core.workspace.temporary import digest, private_folder
 from todori_core.workspace.toolchains.survey import read_json, search_path
 
+SHELL_SETUP = ".todori-shell"  # beside a workbench; claude/shell-setup.sh knows this name too
+SECRETS = (
+    "TODOIST_API_TOKEN",
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "CLAUDE_CODE_OAUTH_TOKEN",
+    "AWS_BEARER_TOKEN_BEDROCK",
+)
 _QUIET_AND_HARMLESS = {
     "UV_NO_SYNC": "1",
     "RUSTUP_AUTO_INSTALL": "0",
@@ -31,29 +39,58 @@ _QUIET_AND_HARMLESS = {
 }
 
 
-def check_variables(project: Project, check: Check, root: Path, spare: Path) -> dict[str, str]:
-    """`spare` is a folder that lasts for this run alone."""
-    variables = tree_variables(project, root)
-    caches = home(project) / "caches" / digest(root, check.folder)
-    pytest_cache = shlex.quote(f"cache_dir={spare / 'pytest'}")  # so that --last-failed selects nothing
+def tool_variables(checkout: Checkout, folder: str, python_environment: str) -> dict[str, str]:
+    """For any of the project's commands in this folder: a check, or a command of the architect's."""
+    variables, root = checkout.variables(), checkout.root
+    python_environment = checkout.relocation.apply(python_environment)
     variables |= _QUIET_AND_HARMLESS | {
-        "PATH": search_path(root, check.folder, check.environment, variables.get("PATH")),
-        "MYPY_CACHE_DIR": str(caches / "mypy"),
-        "PYTEST_ADDOPTS": f"{os.environ.get('PYTEST_ADDOPTS', '')} -o {pytest_cache}".strip(),
+        "PATH": search_path(root, folder, python_environment, variables.get("PATH")),
+        "MYPY_CACHE_DIR": str(checkout.caches / "mypy" / digest(folder)),
     }
+    if python_environment:
+        variables["VIRTUAL_ENV"] = str(root / python_environment)
+    if not os.access(os.path.expanduser("~"), os.W_OK):  # as in the sandbox
+        variables |= {name: str(private_folder("caches", name)) for name in ("GOCACHE", "UV_CACHE_DIR")}
+    return variables
+
+
+def write_shell_setup(workbench: Checkout, checks: list[Check]) -> None:
+    """Write the script that gives each command of a worker there the checks' environment.
+
+    Claude Code reads it before each command, so the command stays as it was typed, and the user's own
+    permission rules can judge it.
+    """
+    main = next((check for check in checks if check.environment), None)
+    variables = tool_variables(workbench, ".", main.environment if main else "")
+    ordinary = environment()
+    variables |= {
+        name: value
+        for name, value in ordinary.items()
+        if name not in variables and os.environ.get(name) != value
+    }
+    # Todori's own command stays within reach, wherever the worker's shell has it.
+    variables["PATH"] += os.pathsep
+    lines = [
+        f"export {name}={shlex.quote(value)}" for name, value in variables.items() if name.isidentifier()
+    ]
+    lines = [f'{line}"$PATH"' if line.startswith("export PATH=") else line for line in lines]
+    lines += [f"unset {name}" for name in SECRETS]
+    write_atomically(workbench.root.parent / SHELL_SETUP, "\n".join([*lines, ""]), 0o600)
+
+
+def check_variables(checkout: Checkout, check: Check, spare: Path) -> dict[str, str]:
+    """`spare` is a folder that lasts for this run alone."""
+    variables, folder = (
+        tool_variables(checkout, check.folder, check.environment),
+        checkout.root / check.folder,
+    )
+    pytest_cache = shlex.quote(f"cache_dir={spare / 'pytest'}")  # so that --last-failed selects nothing
+    variables["PYTEST_ADDOPTS"] = f"{os.environ.get('PYTEST_ADDOPTS', '')} -o {pytest_cache}".strip()
     if check.kind == "tests" and all(step.tool == "pytest" for step in check.steps):
         variables["COVERAGE_FILE"] = str(spare / "coverage")
-    if manifest := read_json(root / check.folder / "package.json"):  # as a package manager gives a script
+    if manifest := read_json(folder / "package.json"):  # as a package manager gives a script
         variables |= {
             f"npm_package_{key}": str(manifest[key]) for key in ("name", "version") if key in manifest
         }
-        variables["INIT_CWD"] = str(root / check.folder)
-    if check.environment:
-        variables["VIRTUAL_ENV"] = str(root / check.environment)
-    if root != project.root or not (
-        "CARGO_TARGET_DIR" in os.environ or (root / check.folder / "target").is_dir()
-    ):
-        variables["CARGO_TARGET_DIR"] = str(caches / "cargo")
-    if not os.access(os.path.expanduser("~"), os.W_OK):  # as in the sandbox
-        variables |= {name: str(private_folder("caches", name)) for name in ("GOCACHE", "UV_CACHE_DIR")}
+        variables["INIT_CWD"] = str(folder)
     return variables

@@ -3,12 +3,11 @@
 import json
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from todori_core.errors import TodoriError
 from todori_core.workspace.dependencies.declared import pyproject_requirements, reader_for
-from todori_core.workspace.project import Project
 from todori_core.workspace.system import VENV_PROGRAMS
 
 # By lock file. Each command may update it, which pnpm and yarn refuse by default where CI is set.
@@ -33,48 +32,39 @@ VENV_NAMES = (".venv", "venv", "env")
 
 
 @dataclass(frozen=True)
-class Install:
+class InstallStep:
     command: list[str] | str  # a string is the user's own setting, for a shell
     cwd: Path
-    writes: list[str]  # the lock files and manifests that it may change, relative to the repository
 
 
-def install_plan(project: Project, manifests: list[str]) -> list[Install]:
+def install_plan(root: Path, setting: str, manifests: list[str]) -> list[InstallStep]:
     """What to run, in order, once these manifests have changed. Raises TodoriError if nothing is safe."""
-    root = project.root
-    present = {
-        root / name: kind[0] for name in manifests if (kind := reader_for(name)) and (root / name).is_file()
-    }
-    if project.settings.install and manifests:
-        writes = {name for path, ecosystem in present.items() for name in _any_writes(root, path, ecosystem)}
-        return [Install(project.settings.install, root, sorted(writes))]
-    plan: dict[str, Install] = {}
-    for manifest, ecosystem in present.items():
-        for install in _installs(root, manifest, ecosystem):
-            key = repr((install.command, install.cwd))
-            earlier = plan.get(key, install)
-            plan[key] = replace(install, writes=sorted({*earlier.writes, *install.writes}))
-    return list(plan.values())
+    if setting:
+        return [InstallStep(setting, root)]
+    plan: list[InstallStep] = []
+    for name in manifests:
+        if (kind := reader_for(name)) and (root / name).is_file():
+            plan += [step for step in _steps(root, root / name, kind[0]) if step not in plan]
+    return plan
 
 
-def _installs(root: Path, manifest: Path, ecosystem: str) -> list[Install]:
+def _steps(root: Path, manifest: Path, ecosystem: str) -> list[InstallStep]:
     is_list = manifest.suffix in (".txt", ".in")
     lock = None if is_list else _lock_file(root, manifest, ecosystem)
     if lock is None:
         pip = _pip_command(root, manifest)
-        return [Install(pip, _home(root, manifest), [])] if pip else []
+        return [InstallStep(pip, _home(root, manifest))] if pip else []
     command = LOCKED[ecosystem][lock.name]
     # cargo and uv find their workspace themselves, and uv installs only the member that it runs in.
     folder = lock.parent if ecosystem == "node" else manifest.parent
-    writes = sorted(_relative(root, path) for path in (lock, manifest))
     if lock.name == "poetry.lock":
-        return [Install(_poetry_lock(lock), folder, writes), Install(command, folder, writes)]
+        return [InstallStep(_poetry_lock(lock), folder), InstallStep(command, folder)]
     if lock.name == "yarn.lock" and (folder / ".yarnrc.yml").exists():
         command = [*command, "--no-immutable"]
     text = _text(manifest)
     if lock.name == "uv.lock" and "optional-dependencies" in text and "conflicts" not in text:
         command = [*command, "--all-extras"]
-    return [Install(command, folder, writes)]
+    return [InstallStep(command, folder)]
 
 
 def _lock_file(root: Path, manifest: Path, ecosystem: str) -> Path | None:
@@ -163,12 +153,6 @@ def _home(root: Path, manifest: Path) -> Path:
     """Where pip is run, since paths in a requirements file are relative to that."""
     folder = manifest.parent
     return folder.parent if folder.name == "requirements" and folder != root else folder
-
-
-def _any_writes(root: Path, manifest: Path, ecosystem: str) -> list[str]:
-    locks = [folder / name for folder in _upwards(root, manifest) for name in LOCKED[ecosystem]]
-    compiled = [manifest.with_suffix(".txt")] if manifest.suffix == ".in" else []
-    return [_relative(root, path) for path in (manifest, *locks, *compiled)]
 
 
 def _upwards(root: Path, manifest: Path) -> list[Path]:

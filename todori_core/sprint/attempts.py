@@ -1,0 +1,51 @@
+"""The git refs that keep a unit's work from `git gc`, while it is built and while it is parked."""
+
+from todori_core.board.task import task_id
+from todori_core.sprint.state import Unit
+from todori_core.workspace.git import Git
+
+
+def exists(git: Git, name: str) -> bool:
+    return bool(name) and git.optional("cat-file", "-e", name) is not None
+
+
+def keep(git: Git, unit: Unit, base: str, commit: str) -> None:
+    """Make this the unit's attempt. `commit` is empty while nothing is built. The caller saves the unit."""
+    git("update-ref", _in_progress(unit.task), commit or base)
+    unit.attempt.base, unit.attempt.commit = base, commit
+
+
+def changed_paths(git: Git, unit: Unit) -> list[str]:
+    return git.changed_paths(unit.attempt.base, unit.attempt.commit) if unit.attempt.commit else []
+
+
+def free_parked_ref(git: Git, task: int) -> str:
+    taken, number = _parked_refs(git, task), 1
+    while _parked(task, number) in taken:
+        number += 1
+    return _parked(task, number)
+
+
+def park(git: Git, unit: Unit) -> None:
+    """Keep the attempt under the unit's parked ref, as a commit that says why."""
+    message = f"Parked attempt at {task_id(unit.task)}\n\n{unit.parking.reason}\n"
+    tree, parent = f"{unit.attempt.commit}^{{tree}}", unit.attempt.base
+    commit = git("commit-tree", "--no-gpg-sign", "-p", parent, tree, stdin=message.encode())
+    git("update-ref", unit.parking.ref, commit)
+
+
+def release(git: Git, task: int, *, parked_too: bool) -> None:
+    names = [_in_progress(task), *(_parked_refs(git, task) if parked_too else [])]
+    git("update-ref", "--stdin", stdin="".join(f"delete {name}\n" for name in names).encode())
+
+
+def _in_progress(task: int) -> str:
+    return f"refs/todori/building/{task_id(task)}"
+
+
+def _parked(task: int, number: int | str) -> str:
+    return f"refs/todori/parked/{task_id(task)}-{number}"
+
+
+def _parked_refs(git: Git, task: int) -> list[str]:
+    return git("for-each-ref", "--format=%(refname)", _parked(task, "*")).split()

@@ -1,0 +1,55 @@
+"""What each of a unit's workers is told. Code writes all of it, so the main thread carries none."""
+
+import shlex
+
+from todori_core.memory import memos
+from todori_core.rendering import render
+from todori_core.sprint import approvals, attempts
+from todori_core.sprint.stages.context import Context
+from todori_core.sprint.state import FIX_ROUNDS
+from todori_core.text import cut_bytes
+from todori_core.workers import briefs, roles
+from todori_core.workspace.checks.model import Check
+
+
+def for_investigator(context: Context) -> str:
+    return render("briefs/locate.j2", root=context.unit.workbench, ticket=briefs.quoted(context.ticket))
+
+
+def for_builder(context: Context) -> str:
+    unit, feedback = context.unit, context.unit.attempt.feedback
+    approved = approvals.given(context.board, unit.task)
+    return render(
+        "briefs/build.j2",
+        root=unit.workbench,
+        ticket=briefs.quoted(context.ticket, all_comments=True),
+        unit=unit,
+        architect=unit.route.agent == roles.ARCHITECT,
+        checks=[_as_typed(check) for check in context.checks if not check.missing],
+        commands=[*unit.rules.allowed_commands, *approved.commands],
+        changed=sorted({*attempts.changed_paths(context.git, unit), *unit.attempt.written}),
+        feedback=cut_bytes(feedback, briefs.FEEDBACK_BYTES),
+        findings=[line for line in unit.review.findings if line not in feedback],
+        rounds=FIX_ROUNDS,
+        memo=memos.read_memo(context.project, "execute"),
+    )
+
+
+def _as_typed(check: Check) -> str:
+    return check.command if check.folder == "." else f"cd {shlex.quote(check.folder)} && {check.command}"
+
+
+def for_reviewer(context: Context, *, unchanged: bool) -> str:
+    """`unchanged` says that an earlier reviewer has rejected this very tree."""
+    project, unit, attempt = context.project, context.unit, context.unit.attempt
+    earlier = list(unit.review.findings)
+    if unchanged:
+        earlier.append("No file has changed since. Pass it only if that finding was wrong.")
+    if unit.round and attempt.feedback != "\n".join(unit.review.findings):
+        earlier.append(attempt.feedback)
+    scope = briefs.diff_scope(
+        project, attempt.base, attempt.commit, unit.gate.still_failing, unit.account.notes
+    )
+    return briefs.for_reviewer(
+        project, context.ticket, scope, unit.gate.statuses, "\n".join(earlier).strip(), root=unit.workbench
+    )

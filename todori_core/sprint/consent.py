@@ -1,0 +1,74 @@
+"""Telling the user's own `todori approve` from a model's.
+
+In their own terminal, the user's word needs no proof. Inside Claude Code, a hook has the host ask them, and
+adds a one-time code to the command that runs if they say yes. Without that code it is refused there, so no
+way of spelling it gets past the question.
+"""
+
+import hashlib
+import os
+import secrets
+from contextlib import suppress
+
+from todori_core.board import records
+from todori_core.board.store import Board
+from todori_core.board.task import Task
+from todori_core.errors import TodoriError
+from todori_core.sprint import approvals
+from todori_core.workers.driver import Driver
+from todori_core.workspace.project import Project
+
+_SESSION = "CLAUDE_CODE_SESSION_ID"
+
+
+def issue_code(board: Board, task: Task) -> str:
+    """A code that is good once, and only while the task asks for the same things."""
+    code = secrets.token_hex(4)
+    records.save(board, "consent", str(task.number), _digest(code, _request(board, task)))
+    return code
+
+
+def require_user(project: Project, board: Board, task: Task, code: str) -> None:
+    issued = records.load(board, "consent", str(task.number))
+    if code and issued == _digest(code, _request(board, task)):
+        records.remove(board, "consent", str(task.number))
+    elif code or _is_started_by_an_agent(project, board):
+        raise TodoriError(
+            "Only the user can approve, and they were not asked this, so nothing was approved.",
+            f"Run it in a terminal, or have Claude run it by itself: todori approve {task.id}",
+        )
+
+
+def _request(board: Board, task: Task) -> str:
+    """Someone else's text is left out: `trust` holds it to the wording that was shown."""
+    return repr(approvals.asked(board, task.number))
+
+
+def _digest(code: str, request: str) -> str:
+    return hashlib.sha256(f"{code}\n{request}".encode()).hexdigest()
+
+
+def _is_started_by_an_agent(project: Project, board: Board) -> bool:
+    """A command can shed its environment, but not that of the processes above it."""
+    import psutil
+
+    from todori_core.workspace.processes.ending import MARK
+
+    if project.workbench or os.environ.get("CLAUDECODE"):
+        return True
+    drivers = Driver.everywhere(board).values()
+    sessions = {driver.session for driver in drivers if driver.session}
+    ancestors: list[psutil.Process] = []
+    with suppress(psutil.Error, OSError):
+        ancestors = [psutil.Process(), *psutil.Process().parents()]
+    for process in ancestors:
+        with suppress(psutil.Error, OSError):
+            if any(
+                driver.process == process.pid and process.create_time() <= driver.since + 1
+                for driver in drivers
+            ):
+                return True
+            variables = process.environ()
+            if variables.get(_SESSION) in sessions or any(name.startswith(MARK) for name in variables):
+                return True
+    return False

@@ -1,0 +1,66 @@
+"""The commit is on the branch. The user's environment catches up, and the whole slice moves to QA."""
+
+from todori_core.board import changes, moves, queries
+from todori_core.board.store import Board
+from todori_core.board.task import Proof, task_id
+from todori_core.memory import memos
+from todori_core.sprint import approvals, attempts, git_hooks, summary
+from todori_core.sprint.stages import closing
+from todori_core.sprint.stages.context import Context
+from todori_core.workers.ticket import AUTHOR
+from todori_core.workspace.checkouts import equipping
+from todori_core.workspace.dependencies.manifests import manifests_changed
+from todori_core.workspace.toolchains import outputs
+
+
+def run(context: Context) -> None:
+    project, board, unit = context.project, context.board, context.unit
+    files = attempts.changed_paths(context.git, unit)
+    follow_ups = [*_install_for_user(context), *_commands_for_user(context, files)]
+    if context.git.head() == unit.commit:
+        git_hooks.post_commit(project)
+    memos.add_contracts(project, task_id(unit.task), unit.account.contracts, files)
+    if not context.has_landed():
+        unit.gate.unchecked.append("the commit was replaced after it was made, perhaps by a post-commit hook")
+    proof: Proof = "built-unchecked" if unit.gate.unchecked else "built"
+    closing.put_away_workbench(context)
+    attempts.release(context.git, unit.task, parked_too=True)
+    with closing.closed(context, "built", summary.built_line(unit, len(files), follow_ups)) as build:
+        build.commits.append(unit.commit)
+        build.files, build.follow_ups = sorted({*build.files, *files}), follow_ups
+        approvals.forget_dependencies(board, unit.task)
+        move_to_qa(board, unit.task, summary.built_comment(unit), proof)
+
+
+def move_to_qa(board: Board, number: int, comment: str, proof: Proof) -> None:
+    task = queries.lookup(board, number)
+    if task and not task.closed and task.parent is None:
+        for member in (task, *queries.descendants(board, task)):
+            if not member.closed:
+                changes.edit(board, member.number, status="in-progress", assignee=None)
+        moves.move(board, number, board.roles["qa"], proof=proof)
+        changes.comment(board, number, comment, author=AUTHOR)
+
+
+def _install_for_user(context: Context) -> list[str]:
+    """Install the unit's dependencies in the user's checkout. If that fails, returns the commands."""
+    project, attempt = context.project, context.unit.attempt
+    # Cargo and Go keep packages in caches that every checkout shares, so they have them already.
+    changed = manifests_changed(context.git, attempt.base, attempt.commit)
+    manifests = [path for path in changed if not path.endswith(("Cargo.toml", "go.mod"))]
+    if not manifests or not context.destination.is_local:
+        return []
+    try:
+        equipping.install(project, project.root, manifests, {})
+    except equipping.EquipError:
+        return equipping.install_commands(project, manifests)
+    return []
+
+
+def _commands_for_user(context: Context, files: list[str]) -> list[str]:
+    """What Todori never runs on the user's own data, such as a migration."""
+    if not outputs.may_need_follow_up(files):
+        return []
+    from todori_core.workspace.toolchains.survey import Survey
+
+    return outputs.follow_ups(Survey(context.project), files)

@@ -1,0 +1,68 @@
+"""`todori checks` on a workbench: the gate's own findings, while the architect can still act on them."""
+
+from typing import NamedTuple
+
+from todori_core.errors import TodoriError
+from todori_core.sprint.destination import Destination
+from todori_core.sprint.stages import check
+from todori_core.sprint.stages.context import Context
+from todori_core.sprint.state import Unit
+from todori_core.text import cut_bytes
+from todori_core.workers.briefs import FEEDBACK_BYTES
+from todori_core.workspace.project import Project
+
+
+class Trial(NamedTuple):
+    passed: bool
+    text: str
+
+
+class _TrialContext(Context):
+    def save(self) -> None:
+        """A trial may outlast its worker, and must not undo what has become of the unit since."""
+        with self.board.transaction():
+            unit = Unit.load(self.project, self.board)
+            if unit and (unit.task, unit.stage) == (self.unit.task, "build"):
+                unit.attempt.commit, unit.attempt.installed = (
+                    self.unit.attempt.commit,
+                    self.unit.attempt.installed,
+                )
+                unit.save(self.project, self.board)
+
+
+def try_gate(project: Project) -> Trial:
+    """The checks' results are kept by tree, so the gate itself does not compute them again."""
+    with project.open_board(create=False) as board:
+        unit = Unit.load(project, board)
+        if not unit or unit.stage != "build":
+            raise TodoriError("No unit is being built on this workbench.", "Run this in your own checkout.")
+        context = _TrialContext(project, board, unit, Destination(project))
+        left_out = context.take_snapshot()
+        if left_out:
+            return Trial(
+                False,
+                "\n".join(
+                    f"No commit can hold your change to {path}: {why}." for path, why in left_out.items()
+                ),
+            )
+        taken = unit.attempt.commit
+        objection = check.find_objection(context)
+    lines = []
+    if rewritten := context.git.changed_paths(taken, unit.attempt.commit):
+        lines.append(
+            f"The project's tools rewrote these, so read them before you edit: {', '.join(rewritten)}"
+        )
+    if objection is None:
+        statuses = ", ".join(f"{name} {status}" for name, status in unit.gate.statuses.items())
+        lines += [*unit.gate.unchecked, f"The gate's checks pass{f': {statuses}' if statuses else ''}."]
+    elif objection.parking == "approval":
+        lines.append(
+            f"Nothing was run: {objection.reason}, which needs the user's yes. Finish the work "
+            "and its tests, and send your usual receipt. Todori then asks, installs it and runs the checks."
+        )
+    else:
+        lines += [
+            f"The gate would refuse this: {objection.reason}.",
+            cut_bytes(objection.feedback, FEEDBACK_BYTES),
+        ]
+    return Trial(objection is None, "\n".join(lines).strip())

@@ -1,0 +1,86 @@
+"""The project's commands that make a tree ready to run: installing dependencies, and `prepare`."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from todori_core.errors import TodoriError
+from todori_core.workspace.dependencies.install import install_plan
+from todori_core.workspace.dependencies.manifests import manifests_changed
+from todori_core.workspace.git import Git
+from todori_core.workspace.processes import run_process
+from todori_core.workspace.project import Project
+from todori_core.workspace.temporary import digest
+
+
+class EquipError(TodoriError):
+    """Such a command failed."""
+
+    def __init__(self, command: str, output: str, next_step: str) -> None:
+        super().__init__(f"The {command} command failed:\n{output[-3000:].strip()}", next_step)
+        self.command = command  # the name of its setting
+
+
+class Install(NamedTuple):
+    manifests: list[str]
+    key: str  # stands for their content
+
+
+def install_needed(project: Project, commit: str) -> Install | None:
+    """What this commit needs beyond a copy of the packages that the user has for their own."""
+    git, settings = Git(project.root), project.settings
+    manifests = manifests_changed(git, "HEAD", commit)
+    # With `worktree_files`, the user counts on `install` to make what a checkout is not given.
+    if not manifests and not (settings.install and settings.worktree_files is not None):
+        return None
+    return Install(manifests, digest(settings.install, [git.file_at(commit, path) for path in manifests]))
+
+
+def install(project: Project, root: Path, manifests: list[str], variables: dict[str, str]) -> None:
+    for step in install_plan(root, project.settings.install, manifests):
+        with_tools = _with_tools(root, variables)
+        finished = run_process(step.command, step.cwd, project.settings.check_timeout, with_tools)
+        if finished.code:
+            raise EquipError(
+                "install", finished.output, "Mend that, or set `install` in .todori/config.toml."
+            )
+
+
+def install_commands(project: Project, manifests: list[str]) -> list[str]:
+    """The same, as the user would type it in their checkout."""
+    commands = []
+    for step in install_plan(project.root, project.settings.install, manifests):
+        text = step.command if isinstance(step.command, str) else shlex.join(step.command)
+        folder = step.cwd.relative_to(project.root).as_posix()
+        commands.append(text if folder == "." else f"cd {shlex.quote(folder)} && {text}")
+    return commands
+
+
+def prepare_commands(project: Project, root: Path) -> list[str]:
+    setting = project.settings.prepare
+    if setting != "":
+        return [setting] if setting else []
+    from todori_core.workspace.toolchains.outputs import usual_prepare
+    from todori_core.workspace.toolchains.survey import Survey
+
+    return usual_prepare(Survey(Project(root, root / ".git", root / ".git")))
+
+
+def prepare(project: Project, root: Path, command: str, variables: dict[str, str]) -> None:
+    finished = run_process(command, root, project.settings.check_timeout, _with_tools(root, variables))
+    if finished.code:
+        advice = "Mend that, or set `prepare` in .todori/config.toml to another command, or to false."
+        raise EquipError("prepare", f"$ {command}\n{finished.output[-2500:]}", advice)
+
+
+def _with_tools(root: Path, variables: dict[str, str]) -> dict[str, str]:
+    """With this tree's own tools first on PATH, so that a bare `pip` installs here."""
+    from todori_core.workspace.dependencies.install import VENV_NAMES
+    from todori_core.workspace.toolchains.survey import search_path
+
+    found = (str(root / name) for name in VENV_NAMES if os.path.isfile(root / name / "pyvenv.cfg"))
+    python_environment = next(found, variables.get("VIRTUAL_ENV", ""))
+    path = search_path(root, ".", python_environment, variables.get("PATH"))
+    activated = {"VIRTUAL_ENV": python_environment} if python_environment else {}
+    return {**variables, **activated, "PATH": path}

@@ -1,0 +1,111 @@
+"""The checkout in which a unit is built. What its workers leave in the tree is the candidate."""
+
+import json
+import os
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from todori_core.workspace.checkouts.borrowing import remove
+from todori_core.workspace.checkouts.checkout import Checkout
+from todori_core.workspace.checkouts.reading import is_own, untracked
+from todori_core.workspace.checkouts.snapshots import commit_of, update_index
+from todori_core.workspace.files import behind_symlink, write_atomically
+from todori_core.workspace.git import EXECUTABLE, SUBMODULE, SYMLINK, Git
+from todori_core.workspace.project import WORKBENCH_NOTE
+
+_IDLE = ".idle"
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    commit: str  # on no branch, with the base as its parent
+    left_out: dict[str, str]  # changes that no commit can hold, by path, each with the cause
+
+
+class Workbench(Checkout):
+    def open(self, task: int, base: str, attempt: str) -> None:
+        """Hold the base, with the attempt's changes, if there is one, as uncommitted work."""
+        with suppress(OSError):
+            (self.root.parent / _IDLE).rename(self.root)
+        remove(self.root / WORKBENCH_NOTE)
+        self.move_to(base, base, may_install=True)
+        self.prepare()
+        if attempt:
+            self.git("read-tree", "--reset", "-u", "--no-recurse-submodules", attempt)
+            self.git("read-tree", "--reset", base)
+        note = {"checkout": str(self.project.root), "lane": self.project.lane, "task": task}
+        write_atomically(self.root / WORKBENCH_NOTE, json.dumps(note))
+
+    def close(self) -> None:
+        """Put it away. Its files stay under another name, so that the next unit need not check them out."""
+        if self.root.is_dir():
+            remove(self.root / WORKBENCH_NOTE)
+            self.return_borrowed()
+            remove(self.root.parent / _IDLE)
+            self.root.rename(self.root.parent / _IDLE)
+
+    def snapshot(self, base: str) -> Snapshot:
+        """Store the tree as it is in the user's repository. The same files give the same commit."""
+        os.utime(self.root / WORKBENCH_NOTE)
+        [objects] = Git(self.project.root).own_paths("objects")
+        with self.git.with_index_copy(GIT_OBJECT_DIRECTORY=str(objects)) as git:
+            git("read-tree", "--reset", base)
+            edited, left_out = self._edited(git)
+            new = self._new(git, base, edited)
+            left_out |= {path.rstrip("/"): "it is another repository" for path in new if path.endswith("/")}
+            update_index(git, [path for path in [*edited, *new] if not path.endswith("/")])
+            return Snapshot(commit_of(git, git("write-tree"), base), left_out)
+
+    def write(self, files: dict[str, bytes | None], modes: dict[str, str] | None = None) -> None:
+        """Make changes of Todori's own, such as a formatter's. None deletes a file."""
+        for path, content in files.items():
+            file, mode = self.root / path, (modes or {}).get(path)
+            if behind_symlink(file.parent, self.root):
+                continue
+            executable = mode == EXECUTABLE if mode else os.access(file, os.X_OK)
+            remove(file)
+            if content is None:
+                continue
+            file.parent.mkdir(parents=True, exist_ok=True)
+            if mode == SYMLINK:
+                file.symlink_to(os.fsdecode(content))
+            else:
+                write_atomically(file, content, 0o777 if executable else 0o666)
+
+    def _edited(self, git: Git) -> tuple[list[str], dict[str, str]]:
+        """The base's files that differ, and its submodules that do."""
+        fields = git.fields("diff-files", "-z", "--raw", "--no-renames", "--ignore-submodules=none")
+        edited, submodules = [], {}
+        for about, path in zip(fields[::2], fields[1::2], strict=True):
+            if about.startswith(f":{SUBMODULE} {SUBMODULE}"):
+                submodules[path] = "it is a submodule"
+            elif not is_own(path):
+                edited.append(path)
+        return edited, submodules
+
+    def _new(self, git: Git, base: str, edited: list[str]) -> list[str]:
+        """The new files, but for all that is borrowed, or ignored here or in the base."""
+        inventory = self.inventory
+        theirs = tuple(
+            f"{path}/" for path in [*inventory.borrowed, *inventory.prepared, *inventory.installed]
+        )
+        new = [path for path in untracked(git) if not f"{path}/".startswith(theirs)]
+        if new and any(os.path.basename(path) == ".gitignore" for path in [*edited, *new]):
+            ignored_before = self._ignored_in(base, new)
+            return [path for path in new if path not in ignored_before]
+        return new
+
+    def _ignored_in(self, commit: str, paths: list[str]) -> set[str]:
+        """A scaffolder may overwrite .gitignore, and so lay bare what must never be committed."""
+        with tempfile.TemporaryDirectory(prefix="todori-") as folder:
+            for name in self.git.entries(commit):
+                if os.path.basename(name) == ".gitignore":
+                    Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                    Path(folder, name).write_bytes(self.git.file_at(commit, name) or b"")
+            git = Git(Path(folder), {**self.git.variables, "GIT_WORK_TREE": folder})
+            listing = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+            question = ("--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin")
+            answer = git.raw(*question, stdin=listing, codes=(0, 1))
+        return {path.removeprefix("./") for path in os.fsdecode(answer).split("\0")}

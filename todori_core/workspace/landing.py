@@ -1,0 +1,76 @@
+"""Moving the user's checkout on by a commit, around their own uncommitted work."""
+
+import os
+
+from todori_core.workspace.files import content_of
+from todori_core.workspace.git import Git
+
+_MOST_ARGUMENTS = 200
+
+
+def files_in_the_way(git: Git, before: str, after: str) -> list[str]:
+    """The user's files that the move would overwrite, ignored ones too."""
+    return [
+        path for path in _touched_by_both(git, before, after) if not _has_arrived(git, before, after, path)
+    ]
+
+
+def has_begun(git: Git, before: str, after: str) -> bool:
+    """Whether a move was cut short: some of its files have arrived, and none of the user's is in the way."""
+    touched = _touched_by_both(git, before, after)
+    return bool(touched) and all(_has_arrived(git, before, after, path) for path in touched)
+
+
+def fast_forward(git: Git, before: str, after: str) -> None:
+    """Move the files, then the branch. Other changes stay, staged or not. It can be repeated."""
+    arrived = [
+        path for path in _touched_by_both(git, before, after) if _has_arrived(git, before, after, path)
+    ]
+    if arrived:
+        listing = os.fsencode("\0".join(arrived))
+        git.on_index(
+            "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", after, stdin=listing
+        )
+    git.optional("update-index", "-q", "--refresh")
+    git.on_index("read-tree", "-m", "-u", before, after)
+    git.advance(before, after)
+
+
+def _touched_by_both(git: Git, before: str, after: str) -> list[str]:
+    """The paths that the move changes, and at which the checkout does not hold `before`."""
+    fields = git.fields("diff-tree", "-r", "-z", "--name-status", "--no-renames", before, after)
+    statuses = dict(zip(fields[1::2], fields[::2], strict=True))
+    if not statuses:
+        return []
+    named = list(statuses) if len(statuses) <= _MOST_ARGUMENTS else []
+    touched = set(git.uncommitted_paths(*named)) & statuses.keys()
+    for row in git.fields("ls-files", "-z", "-v", "--", *named):
+        path = row[2:]
+        hidden_from_status = row[0] != "H" and path in statuses and os.path.lexists(git.root / path)
+        if hidden_from_status and content_of(git.root / path) != git.checked_out(before, path):
+            touched.add(path)
+    for path, status in statuses.items():
+        if status == "A":
+            touched.update(_occupants(git, path, statuses))
+    return sorted(touched)
+
+
+def _occupants(git: Git, path: str, statuses: dict[str, str]) -> list[str]:
+    """What lies where a new file is to go: at its path, below it, or where it needs a folder."""
+    file = git.root / path
+    if file.is_dir() and not file.is_symlink():
+        found = [inner for inner in file.rglob("*") if not inner.is_dir()]
+    else:
+        parents = [
+            parent for parent in file.parents[: path.count("/")] if not parent.is_dir() or parent.is_symlink()
+        ]
+        found = [place for place in (file, *parents) if os.path.lexists(place)]
+    names = (place.relative_to(git.root).as_posix() for place in found)
+    return [name for name in names if statuses.get(name) != "D"]
+
+
+def _has_arrived(git: Git, before: str, after: str, path: str) -> bool:
+    """Whether the file is already as the move would leave it, with nothing else staged for it."""
+    if content_of(git.root / path) != git.checked_out(after, path):
+        return False
+    return any(not git("diff-index", "--cached", "--name-only", side, "--", path) for side in (before, after))
