@@ -1,5 +1,6 @@
 // What a command hook cannot do: start a compaction, and see a fork or a rewind. Python decides each.
 
+import { register as registerListings } from '../todori_core/claude/listings.js'
 import { registerWorkers } from './workers.js'
 
 const LIST_TOOL = /^mcp__plugin_todori_board__todo$/
@@ -111,6 +112,7 @@ async function firstMark($, callIds) {
 
 export const register = on => {
   registerWorkers(on)
+  registerListings(on)
 
   on('turn.start', ($, e, next) => {
     if (!e.agentId) turnId = e.turnId

@@ -67,3 +67,16 @@ def crew(host, calc):
     )
     host.model.reply = team.reply
     return team
+
+
+@pytest.fixture(params=["skill", "run"])
+def sprint(request, host):
+    """Runs a project's sprint under each driver, and returns what that says."""
+
+    def run(repo, mode="auto"):
+        if request.param == "skill":
+            return host.run("/todoist-execute", "--permission-mode", mode, cwd=repo.root).stdout
+        host.permissions(defaultMode=mode)
+        return host.todori("run", cwd=repo.root, code=None).stdout
+
+    return run

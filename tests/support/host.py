@@ -101,6 +101,10 @@ class Host:
         """Set keys of the user's settings.json."""
         _update(self.config / "settings.json", values)
 
+    def permissions(self, **values):
+        """Set keys of `permissions` in the user's settings.json."""
+        self.settings(permissions=_read(self.config / "settings.json").get("permissions", {}) | values)
+
     def example(self):
         """A git repository that holds the example shop, and its spec as `wishlist.md`."""
         root = copy_tracked(PLUGIN_ROOT / "examples" / "shop", self.root / "shop")
@@ -163,6 +167,9 @@ class Host:
         return folder
 
 
+def _read(path):
+    return json.loads(path.read_text()) if path.exists() else {}
+
+
 def _update(path, values):
-    current = json.loads(path.read_text()) if path.exists() else {}
-    path.write_text(json.dumps(current | values))
+    path.write_text(json.dumps(_read(path) | values))

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from todori_core.claude.settings import HostSettings
+from todori_core.claude.settings import HostSettings, project_state
 from todori_core.workspace.project import Project
 
 
@@ -21,7 +21,21 @@ def for_workbench(project: Project, workbench: Path) -> dict[str, Any]:
     if users.where("permissions", "defaultMode", equals="plan"):  # there, no worker could change a file
         permissions["defaultMode"] = "default"
     writable = [str(project.common_dir), str(workbench.parent.parent)]
-    return {"permissions": permissions, "sandbox": {"filesystem": {"allowWrite": writable}}}
+    state = project_state(project)
+    switched_off = (re.sub(r"[^\w-]", "_", name) for name in state.get("disabledMcpServers", []))
+    permissions["deny"] += [f"mcp__{name}" for name in switched_off]
+    return {
+        "permissions": permissions,
+        "sandbox": {"filesystem": {"allowWrite": writable}},
+        "disabledMcpjsonServers": state.get("disabledMcpjsonServers", []),
+    }
+
+
+def mcp_config(project: Project) -> dict[str, Any]:
+    """The content of `--mcp-config`: the servers that the host would start only in the user's checkout."""
+    state = project_state(project)
+    switched_off, servers = state.get("disabledMcpServers", []), state.get("mcpServers", {})
+    return {"mcpServers": {name: server for name, server in servers.items() if name not in switched_off}}
 
 
 def _on_workbench(rule: str, checkout: Path, workbench: Path) -> str:

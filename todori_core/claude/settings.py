@@ -57,6 +57,17 @@ class HostSettings:
         return f"Ask your administrator to {change}." if path in self.managed else f"There, {change}."
 
 
+def project_state(project: Project) -> dict[str, Any]:
+    """What the host keeps for this checkout outside it, such as the servers of `claude mcp add`."""
+    path = Path(config_folder() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home(), ".claude.json")
+    try:
+        projects = json.loads(path.read_bytes())["projects"]
+    except (OSError, ValueError, KeyError):
+        return {}
+    main_checkout = project.common_dir.parent if project.common_dir else project.root
+    return projects.get(main_checkout.as_posix()) or projects.get(project.root.as_posix()) or {}
+
+
 def _read(path: Path) -> Any:
     try:
         return json.loads(read_text(path, MAX_BYTES).strip() or "{}")

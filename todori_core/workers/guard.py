@@ -16,6 +16,7 @@ from todori_core.workspace.project import Project
 
 WRITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 READING_TOOLS = ("Read", "Grep", "Glob")
+LOOKUP_TOOLS = ("WebFetch", "WebSearch", "Skill", "ListMcpResourcesTool", "ReadMcpResourceTool")
 TOO_BIG = (
     f"ae-builder may change at most {roles.BUILDER_FILES} files. "
     "Stop, and send only: too-big. split: (every file that the work needs)"
@@ -65,9 +66,14 @@ def permit(project: Project, board: Board, call: Call) -> bool:
         return _permit_write(project, board, call, assignment)
     if call.tool in (*READING_TOOLS, "ToolSearch"):
         return False
-    if not assignment or call.agent != roles.ARCHITECT or "_todori_board__" in call.tool:
+    if not assignment or call.agent != roles.ARCHITECT or not _is_for_looking_up(call.tool):
         raise RefusedError(f"{call.agent} may not use {call.tool} here.")
     return False
+
+
+def _is_for_looking_up(tool: str) -> bool:
+    """Docs, and the user's own skills and MCP tools. Whatever else a new host offers is refused."""
+    return tool in LOOKUP_TOOLS or (tool.startswith("mcp__") and "_todori_board__" not in tool)
 
 
 def answer_prompt(project: Project, board: Board, call: Call) -> bool:

@@ -30,6 +30,7 @@ from todori_core.workspace.project import Project
 AGAIN = "Then run again: it goes on from here."
 # A worker must not take itself for part of a conversation that started the run.
 _WITHHELD = ("CLAUDECODE", "CLAUDE_PID", "CLAUDE_CODE_SESSION_", "CLAUDE_CODE_MESSAGING_")
+_ARCHITECTS_TOOLS = "Read,Edit,Write,Bash,WebFetch,WebSearch,Skill,ToolSearch"  # MCP tools come on top
 
 
 def find_claude() -> str:
@@ -76,18 +77,15 @@ def _start(
         "--max-turns": worker_plugin.max_turns(plugin, assignment.agent),
         "--output-format": "json",
     }
-    if assignment.agent != roles.ARCHITECT:  # its commands are for the user's own mode and rules to judge
-        options["--permission-mode"] = "dontAsk"
+    if assignment.agent == roles.ARCHITECT:  # its calls are for the user's own mode and rules to judge
+        flags = ["--tools", _ARCHITECTS_TOOLS, "--mcp-config", str(plugin / worker_plugin.MCP_CONFIG)]
+    else:
+        flags = ["--permission-mode", "dontAsk", "--strict-mcp-config"]
     if assignment.workbench:
         options["--settings"] = json.dumps(for_workbench(project, Path(assignment.workbench)))
     if budget:
         options["--max-budget-usd"] = f"{max(budget, 1e-6):.6f}"
-    command = [
-        find_claude(),
-        "-p",
-        "--strict-mcp-config",
-        *(part for pair in options.items() for part in pair),
-    ]
+    command = [find_claude(), "-p", *flags, *(part for pair in options.items() for part in pair)]
     inherited = {name: value for name, value in git.environment().items() if not name.startswith(_WITHHELD)}
     variables = {"TODORI_WORKER": "1", "CLAUDE_ENV_FILE": str(worker_plugin.SHELL_SETUP)}
     with tempfile.TemporaryFile() as prompt:

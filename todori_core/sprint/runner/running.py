@@ -50,7 +50,7 @@ class Runner:
             tempfile.TemporaryDirectory() as plugin,
         ):
             recovery.clear_lanes(project, board)
-            worker_plugin.write(Path(plugin))
+            worker_plugin.write(project, Path(plugin))
             self.plan.save(project, board)
             Sprint.resume(project, board, boost=boost)
             News.catch_up(project, board)

@@ -11,10 +11,13 @@ import shutil
 from pathlib import Path
 
 import todori_core
+from todori_core.claude.headless_settings import mcp_config
 from todori_core.workers.jobs import python_command
 from todori_core.workspace.files import write_atomically
+from todori_core.workspace.project import Project
 
 SHELL_SETUP = Path(todori_core.__file__).parent / "claude/shell-setup.sh"
+MCP_CONFIG = "architects-servers.json"  # a file, since a command line would show their tokens
 # With `claude -p --agent` the worker is the main thread, so its last message comes with Stop.
 _EVENTS = {
     "PreToolUse": "pre-tool-use",
@@ -24,7 +27,7 @@ _EVENTS = {
 }
 
 
-def write(folder: Path) -> None:
+def write(project: Project, folder: Path) -> None:
     package = Path(todori_core.__file__).parent
     agents = package / "agents" if (package / "agents").is_dir() else package.parent / "agents"
     shutil.copytree(agents, folder / "agents", copy_function=shutil.copyfile)
@@ -32,9 +35,13 @@ def write(folder: Path) -> None:
     for event, name in _EVENTS.items():
         program, *arguments = python_command("todori_core.hooks.main:main", name)
         hooks[event] = [{"hooks": [{"type": "command", "command": program, "args": arguments}]}]
+    (folder / "hooks").mkdir()
+    shutil.copyfile(package / "claude/listings.js", folder / "hooks/listings.js")
+    (folder / "hooks/hooks.json").write_text(json.dumps({"hooks": {}, "modules": ["./listings.js"]}))
     (folder / "bin").mkdir()  # on the architect's PATH, for `todori checks`
     todori = shlex.join(python_command("todori_core.cli.main:main"))
     write_atomically(folder / "bin/todori", f'#!/bin/sh\nexec {todori} "$@"\n', 0o777)
+    write_atomically(folder / MCP_CONFIG, json.dumps(mcp_config(project)), 0o600)
     (folder / ".claude-plugin").mkdir()
     (folder / ".claude-plugin/plugin.json").write_text(json.dumps({"name": "todori", "hooks": hooks}))
 
