@@ -8,7 +8,7 @@ import sys
 import sysconfig
 
 from tests.support.tools import npm_tool
-from todori_core.workspace.checkouts import snapshot
+from todori_core.workspace.checkouts.snapshots import snapshot
 from todori_core.workspace.checks.comparison import regressions
 from todori_core.workspace.checks.detection import detect_checks
 from todori_core.workspace.checks.running import run_checks

@@ -1,5 +1,5 @@
 from tests.checks.helpers import found, install_node_tools, package, run, settings, state
-from todori_core.workspace.checkouts import snapshot
+from todori_core.workspace.checkouts.snapshots import snapshot
 from todori_core.workspace.checks.formatting import formatted
 
 

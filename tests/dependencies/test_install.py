@@ -14,12 +14,8 @@ PROJECT = '[project]\ndependencies = ["a>1"]\n[project.optional-dependencies]\nb
 def plan(repo, files, *manifests):
     repo.write(dict.fromkeys(manifests, "") | files)
     return [
-        (
-            " ".join(step.command).replace(f"{repo.root}/", ""),
-            str(step.cwd.relative_to(repo.root)),
-            step.writes,
-        )
-        for step in install_plan(repo.project, list(manifests))
+        (" ".join(step.command).replace(f"{repo.root}/", ""), str(step.cwd.relative_to(repo.root)))
+        for step in install_plan(repo.root, "", list(manifests))
     ]
 
 
@@ -37,26 +33,24 @@ def plan(repo, files, *manifests):
     ],
 )
 def test_the_lock_file_chooses_the_tool(repo, manifest, lock, commands):
-    writes = sorted([f"app/{lock}", f"app/{manifest}"])
-    assert plan(repo, {f"app/{lock}": ""}, f"app/{manifest}") == [(each, "app", writes) for each in commands]
+    assert plan(repo, {f"app/{lock}": ""}, f"app/{manifest}") == [(each, "app") for each in commands]
 
 
 def test_a_workspace_is_installed_once_from_its_root(repo):
     files = {"package.json": '{"workspaces": ["*"]}', "package-lock.json": ""}
-    writes = ["a/package.json", "b/package.json", "package-lock.json"]
-    assert plan(repo, files, "a/package.json", "b/package.json") == [(NPM, ".", writes)]
+    assert plan(repo, files, "a/package.json", "b/package.json") == [(NPM, ".")]
 
 
 def test_a_package_outside_any_workspace_gets_its_own_lock_file(repo):
     files = {"package.json": "{}", "yarn.lock": "", "web/package.json": '{"packageManager": "pnpm@9"}'}
-    [(command, folder, writes)] = plan(repo, files, "web/package.json")
-    assert (command.split()[0], folder, writes) == ("pnpm", "web", ["web/package.json", "web/pnpm-lock.yaml"])
+    [(command, folder)] = plan(repo, files, "web/package.json")
+    assert (command.split()[0], folder) == ("pnpm", "web")
 
 
 def test_pip_runs_in_the_projects_environment(repo):
     assert plan(repo, VENV | {"pyproject.toml": PROJECT}, "requirements/dev.txt", "pyproject.toml") == [
-        (".venv/bin/python -m pip install -r requirements/dev.txt", ".", []),
-        (".venv/bin/python -m pip install -- a>1 c", ".", []),
+        (".venv/bin/python -m pip install -r requirements/dev.txt", "."),
+        (".venv/bin/python -m pip install -- a>1 c", "."),
     ]
 
 
@@ -66,15 +60,13 @@ def test_pip_never_runs_outside_one(repo):
 
 
 def test_the_setting_comes_first(repo):
-    repo.write({".todori/config.toml": 'install = "make deps"', "pyproject.toml": ""})
-    [step] = install_plan(repo.project, ["pyproject.toml"])
+    repo.write({"pyproject.toml": ""})
+    [step] = install_plan(repo.root, "make deps", ["pyproject.toml"])
     assert (step.command, step.cwd) == ("make deps", repo.root)
-    assert "uv.lock" in step.writes
-    assert install_plan(repo.project, []) == []
 
 
 def test_a_deleted_manifest_needs_nothing(repo):
-    assert install_plan(repo.project, ["package.json"]) == []
+    assert install_plan(repo.root, "", ["package.json"]) == []
 
 
 CRATE = '[package]\nname = "%s"\nversion = "1.0.0"\nedition = "2021"\n'
@@ -94,13 +86,13 @@ REAL = {
 
 
 @pytest.mark.parametrize("tool", REAL)
-def test_a_real_install_writes_only_what_the_plan_says(repo, tool, monkeypatch):
+def test_a_real_install_writes_only_its_lock_file(repo, tool, monkeypatch):
     if not shutil.which(tool):
         pytest.skip(f"{tool} is not installed")
     monkeypatch.delenv("UV_PROJECT_ENVIRONMENT", raising=False)
     repo.commit(REAL[tool] | {".gitignore": "node_modules\n"})
-    [step] = install_plan(repo.project, [next(iter(REAL[tool]))])
+    [step] = install_plan(repo.root, "", [next(iter(REAL[tool]))])
     assert step.command[0] == tool
     subprocess.run([*step.command, "--offline"], cwd=step.cwd, check=True, capture_output=True)
     [written] = [line[3:] for line in repo.git("status", "--porcelain").splitlines()]
-    assert written in step.writes
+    assert written == {"npm": "package-lock.json", "cargo": "Cargo.lock", "uv": "uv.lock"}[tool]
