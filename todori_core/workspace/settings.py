@@ -25,6 +25,7 @@ class Settings:
     columns: dict[Role, str] = field(default_factory=dict)
     checks: dict[str, str | Literal[False]] = field(default_factory=dict)  # a command, or false for off
     check_timeout: int = 600
+    trust_checks: bool = False  # build without showing that the checks see the workbench's code
     install: str = ""
     prepare: str | Literal[False] = ""  # remakes ignored outputs on each fresh tree; false for nothing
     allow_dependencies: bool | list[str] = False

@@ -3,6 +3,8 @@
 A unit that has an attempt already comes here too, when the branch has moved or its workbench is gone.
 """
 
+from dataclasses import asdict
+
 from todori_core.sprint import attempts, preflight
 from todori_core.sprint.messages import TRAILER
 from todori_core.sprint.stages.context import Context
@@ -13,15 +15,23 @@ from todori_core.workers.news import News
 from todori_core.workspace.checkouts.places import root_for
 from todori_core.workspace.checkouts.snapshots import commit_of
 from todori_core.workspace.checks.comparison import unchecked
+from todori_core.workspace.checks.detection import detect_checks
 from todori_core.workspace.checks.model import CheckResult
 from todori_core.workspace.checks.running import run_checks
+from todori_core.workspace.checks.sight.showing import require_sight
 from todori_core.workspace.checks.variables import write_shell_setup
 
 
 def run(context: Context) -> Event:
     project, unit = context.project, context.unit
     _carry_to(context, context.destination.tip())
+    if not unit.workbench:  # no worker has run, and the user may have mended a check that stopped the unit
+        context.checks = detect_checks(project)
+        preflight.require_runnable(context.checks)
+        unit.rules.checks = [asdict(check) for check in context.checks]
     results = run_checks(project, context.checks, unit.attempt.base, may_install=True)
+    if not unit.workbench:
+        require_sight(project, context.checks, unit.attempt.base, results)
     unit.workbench, unit.commit, unit.attempt.installed = str(root_for(project, "bench")), "", {}
     context.save()
     context.workbench.open(unit.task, unit.attempt.base, unit.attempt.commit)

@@ -8,6 +8,7 @@ import re
 import shutil
 import stat
 import sys
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -79,13 +80,13 @@ def borrow(theirs: Path, ours: Path, relocation: Relocation) -> None:
     _mirror(str(theirs), str(ours), relocation, holds_packages(theirs) or ours.name == "node_modules")
 
 
-def link_neighbours(source: Path, target: Path) -> None:
+def link_neighbours(source: Path, target: Path, copied: Container[str] = ()) -> None:
     """Keep path dependencies such as `../shared`, and a node_modules further up, within reach."""
     with suppress(OSError):
         folders = (path for path in source.parent.iterdir() if path.is_dir() and path.name[0] != ".")
         above = [folder / "node_modules" for folder in source.parents if (folder / "node_modules").is_dir()]
         for folder in [*islice(folders, _NEIGHBOURS_LIMIT), *above[:1]]:
-            if folder.name != target.name and not target.is_relative_to(folder):
+            if folder.name != target.name and not target.is_relative_to(folder) and str(folder) not in copied:
                 _link(str(folder), str(target.parent / folder.name))
 
 

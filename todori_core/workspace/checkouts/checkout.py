@@ -9,7 +9,7 @@ from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 
-from todori_core.workspace.checkouts import borrowing, equipping, repository
+from todori_core.workspace.checkouts import borrowing, equipping, repository, siblings
 from todori_core.workspace.checkouts.borrowing import Relocation, remove
 from todori_core.workspace.checkouts.python import redirecting_folder
 from todori_core.workspace.checkouts.reading import (
@@ -48,7 +48,8 @@ class Checkout:
         self._outside_environments = {
             name: root.parent / f".venv-{digest(name)[:6]}" for name in environments if os.path.isabs(name)
         }
-        folders = {str(project.root): root, **self._outside_environments}
+        self._siblings = {str(path): root.parent / path.name for path in siblings.leading_back(project.root)}
+        folders = {str(project.root): root, **self._outside_environments, **self._siblings}
         self.relocation = Relocation({theirs: str(ours) for theirs, ours in folders.items()})
 
     @cached_property
@@ -150,7 +151,9 @@ class Checkout:
         if not self.inventory.install:
             for theirs, ours in self._outside_environments.items():
                 borrowing.borrow(Path(theirs), ours, self.relocation)
-        borrowing.link_neighbours(self.project.root, self.root)
+        for theirs, ours in self._siblings.items():
+            borrowing.borrow(Path(theirs), ours, self.relocation)
+        borrowing.link_neighbours(self.project.root, self.root, copied=self._siblings)
 
     def _fill_repository(self, source: Git, prefix: str, commit: str, head: str) -> None:
         """`prefix` is empty for the project itself, and else a submodule's path with a slash at the end."""

@@ -28,13 +28,13 @@ def execute(
     checkout: Checkout, check: Check, old: CheckResult | None, cancel: threading.Event | None = None
 ) -> CheckResult:
     """Run it, and once more if it has failures that are not in the `old` result and might be chance."""
-    first = _once(checkout, check, cancel)
+    first = run_once(checkout, check, cancel)
     known = Counter(failure.key for failure in old.failures) if old else Counter()
     steady = check.steps and all(step.tool and TOOLS[step.tool].kind != "tests" for step in check.steps)
     if first.status != "failed" or steady or not Counter(item.key for item in first.failures) - known:
         return first
     # All of it runs again: alone, a test that another one breaks would pass and look flaky.
-    second = _once(checkout, check, cancel)
+    second = run_once(checkout, check, cancel)
     return replace(_combined(first, second), seconds=round(first.seconds + second.seconds, 2))
 
 
@@ -58,9 +58,17 @@ def _combined(first: CheckResult, second: CheckResult) -> CheckResult:
     return replace(second, status="flaky", failures=[], tests=tests, output=first.output)
 
 
-def _once(checkout: Checkout, check: Check, cancel: threading.Event | None) -> CheckResult:
+def run_once(
+    checkout: Checkout,
+    check: Check,
+    cancel: threading.Event | None = None,
+    *,
+    limit: int = 0,
+    keep_output: bool = False,
+) -> CheckResult:
+    """`limit` stands in for the setting's timeout. With `keep_output`, a pass has its output too."""
     project, root = checkout.project, checkout.root
-    steps, limit, began = _steps(check, root), project.settings.check_timeout, time.monotonic()
+    steps, limit, began = _steps(check, root), limit or project.settings.check_timeout, time.monotonic()
     with tempfile.TemporaryDirectory(prefix="todori-", ignore_cleanup_errors=True) as folder:
         spare, reading = Path(folder), Reading(root, check.folder)
         variables = check_variables(checkout, check, spare)
@@ -79,7 +87,11 @@ def _once(checkout: Checkout, check: Check, cancel: threading.Event | None) -> C
         check.command,
         status,
         reading.failures if status in ("failed", "timeout") else [],
-        "" if status == "passed" else described(reading.failures) if detailed else printed,
+        ""
+        if status == "passed" and not keep_output
+        else described(reading.failures)
+        if detailed
+        else printed,
         reading.tests,
         _doubt(check, status, reading, steps[len(ran) - 1 :], printed, limit),
         round(time.monotonic() - began, 2),
