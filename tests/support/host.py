@@ -113,7 +113,7 @@ class Host:
             self.execute("git", *arguments, cwd=root)
         return Repository(root)
 
-    def terminal(self, *flags, cwd=None):
+    def terminal(self, *flags, cwd=None, rows=60):
         """An interactive conversation, past the first-run questions and ready for a prompt.
 
         Unless the flags name a mode, the host starts in its own default, which is auto mode.
@@ -126,7 +126,7 @@ class Host:
         }
         _update(self.config / ".claude.json", answered)
         socket = self.root / f"tmux-{len(self._terminals)}"
-        terminal = Terminal([self.claude, *flags], socket, cwd=cwd, env=self.env, check=self.model.check)
+        terminal = Terminal([self.claude, *flags], socket, cwd=cwd, env=self.env, check=self.model.check, size=(160, rows))
         self._terminals.append(terminal)
         terminal.wait_for("❯")
         return terminal

@@ -53,6 +53,15 @@ class Terminal:
 
         return self.wait_until(shown, timeout, repr(expected))
 
+    def accept(self, question, timeout=60):
+        """Wait for a dialog that shows this text, and take its first choice."""
+        self.wait_for(question, timeout)
+        deadline = time.monotonic() + timeout
+        while question in self.screen():  # a dialog ignores the keys of its first moments
+            assert time.monotonic() < deadline, f"The dialog stays:\n{self.screen()}"
+            self.press("Enter")
+            time.sleep(0.5)
+
     def wait_until(self, condition, timeout=60, description="a condition"):
         deadline = time.monotonic() + timeout
         while not (value := condition()):
