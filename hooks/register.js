@@ -1,7 +1,9 @@
 // What a command hook cannot do: start a compaction, and see a fork or a rewind. Python decides each.
 
 import { register as registerListings } from '../todori_core/claude/listings.js'
-import { registerWorkers } from './workers.js'
+import { register as registerRows } from './rows.js'
+import { register as registerRules } from './rules.js'
+import { register as registerWorkers } from './workers.js'
 
 const LIST_TOOL = /^mcp__plugin_todori_board__todo$/
 const COMPACTION_TRIES = 20
@@ -112,6 +114,8 @@ async function firstMark($, callIds) {
 
 export const register = on => {
   registerWorkers(on)
+  registerRules(on)
+  registerRows(on)
   registerListings(on)
 
   on('turn.start', ($, e, next) => {

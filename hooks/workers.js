@@ -2,15 +2,15 @@
 // Python decides who may start, and with which brief.
 
 const AGENT = /^todori:ae-/
+export const STEP = /\btodori\s+(step|review)\b/
 const RELAYED = /^\s*T\d+\s*$/
-const STEP = /\btodori\s+(step|review)\b/
-const FILE_TOOLS = /^(Read|Grep|Glob|Write|Edit|MultiEdit|NotebookEdit|Bash)$/
 const UNBRIEFED = { deny: 'Todori could not brief this worker. `todori doctor` says why.\nNEXT stop' }
-const UNJUDGED = { deny: "Todori could not check this call against the user's permission rules." }
+const PROGRESS_EVERY_MS = 3000
 
-const workers = new Set() // the ids of the agents that were started for an assignment
-let running // {workbench, checkout} of the newest
-let shownProgress
+export const workers = new Map() // by agent id, {workbench, checkout}. The audit's have no workbench.
+export const titles = new Map() // by the id of an Agent call, what its row says
+
+let usersBackground // {value} of the host's switch, while it is overridden
 
 async function ask($, event, payload) {
   const known = { session_id: await $.session.id(), cwd: await $.session.cwd() }
@@ -19,9 +19,27 @@ async function ask($, event, payload) {
   return stdout ? JSON.parse(stdout) : undefined
 }
 
-function showProgress($, line) {
-  if (line && line !== shownProgress) $.ui.log(line)
-  shownProgress = line
+// In a terminal the host starts every agent in the background, where it would cost the main thread a wait
+// and two notices. This switch is read as the agent starts, and is put back at once.
+async function forbidBackground($) {
+  const value = await $.env.get('CLAUDE_CODE_FORK_SUBAGENT')
+  usersBackground ??= { value }
+  await $.env.set('CLAUDE_CODE_FORK_SUBAGENT', '0')
+}
+
+async function restoreBackground($) {
+  if (!usersBackground) return
+  await $.env.set('CLAUDE_CODE_FORK_SUBAGENT', usersBackground.value)
+  usersBackground = undefined
+}
+
+// A step passes through stages that have no worker, such as the checks.
+async function showProgressDuring($, step) {
+  if (step.isOver) return
+  const answer = await ask($, 'progress', {})
+  if (step.isOver) return
+  $.ui.status(answer?.progress || undefined)
+  $.clock.after(PROGRESS_EVERY_MS, () => showProgressDuring($, step))
 }
 
 function isFromWorker(text) {
@@ -29,31 +47,14 @@ function isFromWorker(text) {
   return sender !== null && workers.has(sender[1] ?? sender[2])
 }
 
-// The user's rules name paths in their own checkout, and must hold for the copies on the workbench too.
-async function ruleAgainst($, call) {
-  const { tool, tool_use_id, agentId, ...input } = call
-  for (const key of ['file_path', 'notebook_path', 'path', 'command']) {
-    if (typeof input[key] === 'string') input[key] = input[key].replaceAll(running.workbench, () => running.checkout)
-  }
-  const { decision, rule } = await $.tool.check({ tool, input })
-  return rule && (decision === 'deny' || (decision === 'ask' && tool !== 'Bash')) ? rule : undefined
-}
-
-export function registerWorkers(on) {
-  // In a terminal the host starts every agent in the background, where it would cost the main thread a wait
-  // and two notices. This switch is read as the agent starts, and is put back at once.
-  let restoreBackground
+export function register(on) {
   on('tool.call', { tool: 'Agent' }, async ($, e, next) => {
     if (e.agentId || !AGENT.test(e.subagent_type ?? '') || !RELAYED.test(e.prompt)) return next(e)
-    const before = await $.env.get('CLAUDE_CODE_FORK_SUBAGENT')
-    const restore = () => $.env.set('CLAUDE_CODE_FORK_SUBAGENT', before)
-    restoreBackground = restore
-    await $.env.set('CLAUDE_CODE_FORK_SUBAGENT', '0')
+    await forbidBackground($)
     try {
       return await next(e)
     } finally {
-      restoreBackground = undefined
-      await restore()
+      await restoreBackground($)
     }
   }).catch(($, e, next) => next(e))
 
@@ -63,24 +64,26 @@ export function registerWorkers(on) {
     if (order?.deny) return { deny: order.deny }
     if (!order) return RELAYED.test(e.prompt) ? UNBRIEFED : next(e) // else it is the user's own errand
     const { prompt, model, description, workbench, checkout } = order
-    running = workbench ? { workbench, checkout } : undefined
-    showProgress($, order.progress)
+    titles.set(e.tool_use_id, description)
+    $.ui.invalidate('ui.render')
     const started = await next({ ...e, prompt, model, description, background: false, cwd: workbench || e.cwd })
-    workers.add(started.agentId)
-    await restoreBackground?.()
+    if (started.agentId) workers.set(started.agentId, { workbench, checkout })
+    await restoreBackground($)
     return started
   }).catch(($, e, next) => (AGENT.test(e.subagentType) ? UNBRIEFED : next(e)))
 
-  on('tool.call', { tool: FILE_TOOLS }, async ($, e, next) => {
-    if (running && workers.has(e.agentId)) {
-      const rule = await ruleAgainst($, e)
-      if (rule) return { deny: `The user's permission rule ${rule} forbids this.` }
-    } else if (e.tool === 'Bash' && STEP.test(e.command)) {
-      await $.env.set('TODORI_HOOKS_MODULE', '1')
-      if ((await $.session.surfaces()).length) showProgress($, (await ask($, 'progress', {}))?.progress)
+  on('tool.call', { tool: 'Bash', command: STEP }, async ($, e, next) => {
+    await $.env.set('TODORI_HOOKS_MODULE', '1') // without this sign, a step refuses to order a worker
+    if (!(await $.session.surfaces()).length) return next(e)
+    const step = { isOver: false }
+    $.clock.after(500, () => showProgressDuring($, step))
+    try {
+      return await next(e)
+    } finally {
+      step.isOver = true
+      $.ui.status(undefined)
     }
-    return next(e)
-  }).catch(($, e, next) => (workers.has(e.agentId) ? UNJUDGED : next(e)))
+  }).catch(($, e, next) => next(e))
 
   // The report is on the board already. As a message it would cost the main thread 1,500 bytes.
   on('prompt.attachment', { type: 'queued_command' }, ($, e, next) => {

@@ -55,7 +55,6 @@ def start_worker(payload: Payload, agent: str) -> Answer | None:
         "prompt": brief,
         "model": assignment.model,
         "description": progress or task_id(assignment.task),
-        "progress": progress,
         "workbench": assignment.workbench,
         "checkout": str(project.root),
     }

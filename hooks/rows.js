@@ -1,0 +1,27 @@
+// How a sprint's rows look in the conversation. None of this reaches a model.
+
+import { STEP, titles } from './workers.js'
+
+const WORKERS_NAME = /^todori[-:]ae-/
+
+function isStepWithNews(call) {
+  const lines = call.tool === 'Bash' && STEP.test(call.input?.command) ? call.output?.stdout?.split('\n') : []
+  return (lines ?? []).some(line => line && !line.startsWith('NEXT '))
+}
+
+export function register(on) {
+  on('ui.render', { component: 'ToolUse', props: { tool: 'Agent' } }, ($, e, next) => {
+    const description = titles.get(e.props.tool_use_id)
+    return next(description ? { ...e, props: { ...e.props, input: { ...e.props.input, description } } } : e)
+  })
+
+  // The host would fold a unit's line into "Ran 1 shell command".
+  on('ui.render', { component: 'ToolGroup' }, ($, e, next) => {
+    return next(e.props.calls.some(isStepWithNews) ? { ...e, props: { ...e.props, isExpanded: true } } : e)
+  })
+
+  // In auto mode, each receipt has a row that names only its sender. Ctrl+O still shows it.
+  on('ui.render', { component: 'UserMessage', props: { from: { name: WORKERS_NAME } } }, ($, e, next) => {
+    return e.props.isExpanded || !titles.size ? next(e) : $.ui.resolve(e).Box({})
+  })
+}
