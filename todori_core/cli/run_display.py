@@ -17,7 +17,8 @@ from todori_core.sprint.runner.events import Event
 from todori_core.sprint.runner.running import Listener
 from todori_core.text import one_line, printable
 
-_STYLES = {"built": "green", "parked": "red", "shelved": "yellow"}
+_WAITING = "waits for you"
+_STYLES = {"built": "green", "parked": "red", "shelved": "yellow", _WAITING: "yellow"}
 
 
 @dataclass
@@ -78,7 +79,7 @@ def _update(row: Row, event: Event) -> None:
             if row.stage == "audit":
                 row.stage, row.ended = "audited", row.ended or time.monotonic()
         case "unit":
-            row.stage, row.ended = event["outcome"], time.monotonic()
+            row.stage, row.ended = _WAITING if event["waits"] else event["outcome"], time.monotonic()
 
 
 def _table(rows: dict[str, Row]) -> Table:

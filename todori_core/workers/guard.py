@@ -88,6 +88,9 @@ def answer_prompt(project: Project, board: Board, call: Call) -> bool:
         and call.target.is_relative_to(assignment.workbench)
     ):
         return True
+    # A rule of the user's may ask about a command, and they have answered since.
+    if call.tool == "Bash" and call.arguments["command"].strip() in assignment.permissions.approved_commands:
+        return True
     remember_refusal(project, board, call)
     raise RefusedError(_NOBODY_TO_ASK)
 

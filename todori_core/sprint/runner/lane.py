@@ -15,7 +15,7 @@ from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task
 from todori_core.memory import builds
-from todori_core.sprint import claiming, machine
+from todori_core.sprint import claiming, machine, shelf
 from todori_core.sprint.destination import Destination
 from todori_core.sprint.runner import headless
 from todori_core.sprint.runner.events import emit
@@ -107,7 +107,9 @@ class Lane:
                 self._pass_on_news()
         build = builds.load(self.board, task) or builds.Build(task)
         text = "\n".join(News.take(self.project, self.board))
-        emit("unit", task, outcome=build.outcome or "shelved", text=text, rounds=build.rounds)
+        shelved = shelf.look(self.board, task)
+        waits = bool(shelved and shelved.parking.waits_for_user)
+        emit("unit", task, outcome=build.outcome or "shelved", waits=waits, text=text, rounds=build.rounds)
 
     def _pass_on_news(self) -> None:
         for line in News.take(self.project, self.board):
