@@ -3,10 +3,13 @@ import re
 from tests.support.calculator import BROKEN, HONEST
 from tests.support.team import builds
 from todori_core.board import changes
+from todori_core.workspace.checkouts.places import root_for
 
 
 def steady(text, repo):
-    text = text.replace(str(repo.root), "/project")
+    text = text.replace(str(repo.root), "/project").replace(
+        str(root_for(repo.project, "bench")), "/workbench"
+    )
     return re.sub(r"\d{4}-\d\d-\d\dT[\d:.+]+Z?", "TIME", re.sub(r"\b[0-9a-f]{12}\b", "COMMIT", text))
 
 

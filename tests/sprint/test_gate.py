@@ -87,7 +87,7 @@ def test_an_old_failure_does_not_hide_a_new_one(tested):
     tested.team.builder = builds({"calc.py": BROKEN})
     tested.execute()
     assert_parked(tested.repo, "pytest failed")
-    feedback = tested.team.jobs_of("ae-builder")[1].brief
+    feedback = tested.team.jobs_of("ae-architect")[0].brief
     assert "test_add" in tested.repo.run("show", "T1").stdout
     assert "test_add" in feedback and "test_old" not in feedback
 
@@ -164,9 +164,7 @@ def test_only_the_reviewer_that_was_launched_can_give_the_verdict(quick):
     quick.execute(until="ae-reviewer")
     stop = {"agent_type": "todori:ae-reviewer", "agent_id": "other", "last_assistant_message": PASS}
     quick.hook("subagent-stop", **stop)
-    quick.hook(
-        "pre-tool-use", tool_name="Agent", tool_input={"subagent_type": "todori:ae-reviewer", "prompt": "T1"}
-    )
+    assert quick.hook("agent-spawn", subagent_type="todori:ae-reviewer", prompt="T1")["prompt"]
     Conversation(quick.repo, None).hook("subagent-stop", **stop)
     quick.hook("subagent-stop", **{**stop, "agent_type": "general-purpose"})
     assert quick.step() == "NEXT agent=todori:ae-reviewer prompt=T1\n"
@@ -174,15 +172,14 @@ def test_only_the_reviewer_that_was_launched_can_give_the_verdict(quick):
 
 def test_a_worker_that_is_woken_again_can_neither_write_nor_report(quick):
     quick.execute(until="ae-builder")
-    launch = {"tool_name": "Agent", "tool_input": {"subagent_type": "todori:ae-builder", "prompt": "T1"}}
-    worker = {"agent_type": "todori:ae-builder", "agent_id": "old"}
-    quick.hook("pre-tool-use", **launch)
+    launch = {"subagent_type": "todori:ae-builder", "prompt": "T1"}
+    workbench = quick.hook("agent-spawn", **launch)["workbench"]
+    worker = {"agent_type": "todori:ae-builder", "agent_id": "old", "cwd": workbench}
     quick.hook("subagent-stop", **worker, last_assistant_message="verified: mismatch @ calc.py:1")
     quick.step()
-    quick.hook("pre-tool-use", **launch)
-    assert quick.use_tool(
-        worker, call("Write", file_path=str(quick.repo.root / "calc.py"), content="")
-    ).is_error
+    quick.hook("agent-spawn", **launch)
+    refusal = quick.use_tool(worker, call("Write", file_path=f"{workbench}/calc.py", content=""))
+    assert refusal.is_error and "job is over" in refusal.text
     quick.hook("subagent-stop", **worker, last_assistant_message="too-big. split: a, b, c")
     assert quick.step() == "NEXT agent=todori:ae-builder prompt=T1\n"
 
@@ -199,8 +196,8 @@ def test_two_fix_rounds_get_the_findings_and_the_second_a_stronger_model(quick):
     quick.team.builder = builds(lambda job: {"calc.py": BROKEN} if job.attempt == 0 else HONEST)
     quick.team.reviewer = lambda job: PASS if job.attempt else "calc.py:6: 🔴 bug: overflows. Cap it."
     assert "T1 fix round 1: the check sum failed" in quick.execute()
-    _, first, second = jobs = quick.team.jobs_of("ae-builder")
-    assert [job.model for job in jobs] == ["sonnet", "sonnet", "opus"]
+    first, second = quick.team.jobs_of("ae-architect")  # a builder's failed checks go to the architect
+    assert (first.model, second.model) == ("sonnet", "opus")
     assert "sum: 1 new failure" in first.brief and "overflows. Cap it." in second.brief
     assert_built(quick.repo)
 
@@ -306,7 +303,7 @@ def test_layout_costs_no_fix_round_and_what_is_formatted_is_checked_again(quick,
     quick.team.builder = builds(lambda job: {"calc.py": (DOUBLE if job.attempt else code) + "N=1;\n"})
     quick.execute()
     assert_built(quick.repo)
-    assert len(quick.team.jobs_of("ae-builder")) == 1 + rounds
+    assert len(quick.team.jobs_of("ae-architect")) == rounds
     assert quick.repo.read("calc.py") == DOUBLE + "\n\nN = 1\n"
     assert "+N = 1" in quick.team.jobs_of("ae-reviewer")[0].brief
     assert (quick.repo.git("status", "--porcelain"), quick.repo.read("mine.py")) == ("?? mine.py", "M=1\n")

@@ -42,7 +42,7 @@ def test_a_detected_formatter_is_used(repo, monkeypatch, files, name, path, writ
 
 def test_a_file_that_was_out_of_format_is_moved_as_it_is(quick):
     def architect(job):
-        yield bash("git mv old.py new.py")
+        yield bash("mv old.py new.py")
         yield job.receipt(["new.py"])
 
     quick.repo.commit({"old.py": "a=1\n", **settings(pytest=False, format="ruff format --check .")})

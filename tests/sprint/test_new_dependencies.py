@@ -1,11 +1,13 @@
 """A unit that adds a dependency, with the real npm and a package in a folder."""
 
 import json
+import venv
+import zipfile
 
 import pytest
 
-from tests.support.calculator import QUICK_CHECK, assert_built, assert_parked
-from tests.support.team import builds
+from tests.support.calculator import QUICK_CHECK, assert_built, assert_parked, assert_waits_for_files
+from tests.support.team import approves, builds
 
 MANIFEST = {"name": "app", "version": "1.0.0"}
 WITH_PADDING = json.dumps({**MANIFEST, "dependencies": {"padding": "file:../padding"}})
@@ -24,10 +26,11 @@ def configure(repo, line):
     repo.commit({name: f"{line}\n{text}" for name, text in QUICK_CHECK.items()})
 
 
-def test_with_no_answer_it_is_parked_and_nothing_is_installed(adding):
+def test_with_no_answer_it_is_parked_and_nothing_is_installed(temporary_folder, adding):
     assert "To allow that: todori approve T1" in adding.execute()
     assert_parked(adding.repo, "it adds padding")
     assert not (adding.repo.root / "node_modules").exists()
+    assert not list(temporary_folder.rglob("node_modules/padding"))
 
 
 def test_after_a_yes_the_attempt_goes_on_and_the_lock_file_is_committed(adding):
@@ -44,12 +47,71 @@ def test_after_a_yes_the_attempt_goes_on_and_the_lock_file_is_committed(adding):
     assert adding.repo.git("status", "--porcelain") == ""
 
 
+def test_the_user_gets_an_approved_package_only_when_its_commit_lands(adding):
+    def reviewer(job):
+        assert (job.root / "node_modules/padding/package.json").exists()
+        assert not (repo.root / "node_modules").exists()
+        return approves("package.json")(job)
+
+    repo, adding.team.reviewer = adding.repo, reviewer
+    needs_it = "! grep -q padding package.json || test -e node_modules/padding/package.json"
+    repo.commit({".todori/config.toml": f"[checks]\npytest = false\ninstalled = '{needs_it}'\n"})
+    adding.execute()
+    repo.run("approve", "T1")
+    repo.write({"package.json": "{}"})
+    adding.execute()
+    assert_waits_for_files(repo, "package.json")
+    assert not (repo.root / "node_modules").exists()
+    repo.git("checkout", "package.json")
+    assert "2 files, checks ok)" in adding.execute()
+    assert (repo.root / "node_modules/padding/package.json").exists()
+    assert set(json.loads(repo.read("package-lock.json"))["packages"]) == {
+        "",
+        "../padding",
+        "node_modules/padding",
+    }
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_a_wheel_goes_into_the_workbenchs_environment_first(quick, tmp_path):
+    def reviewer(job):
+        assert list(job.root.glob(".venv/lib/*/site-packages/padding.py"))
+        assert not list(repo.root.glob(".venv/lib/*/site-packages/padding*"))
+        return approves("requirements.txt")(job)
+
+    repo, wheel = quick.repo, tmp_path / "padding-1.0-py3-none-any.whl"
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr("padding.py", "")
+        archive.writestr(
+            "padding-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: padding\nVersion: 1.0\n"
+        )
+        archive.writestr("padding-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        archive.writestr("padding-1.0.dist-info/RECORD", "")
+    venv.create(repo.root / ".venv", with_pip=True, symlinks=True)
+    needs_it = "test ! -s requirements.txt || .venv/bin/python -c 'import padding'"
+    settings = f'allow_dependencies = true\n[checks]\npytest = false\nimports = "{needs_it}"\n'
+    repo.commit({".todori/config.toml": settings, "requirements.txt": "", ".gitignore": ".venv/\n"})
+    quick.team.builder, quick.team.reviewer = (
+        builds({"requirements.txt": f"padding @ {wheel.as_uri()}\n"}),
+        reviewer,
+    )
+    assert "1 file, checks ok)" in quick.execute()
+    assert list(repo.root.glob(".venv/lib/*/site-packages/padding.py"))
+
+
+def test_an_install_that_fails_for_the_user_is_theirs_to_run(adding):
+    install = "test -e .git/todori-inventory.json"  # only in Todori's checkouts
+    configure(adding.repo, f"allow_dependencies = true\ninstall = '{install}'")
+    assert f"checks ok). Run in your checkout: `{install}`" in adding.execute()
+    assert_built(adding.repo)
+
+
 def test_after_a_yes_it_is_still_the_same_sprint(adding):
     configure(adding.repo, "install = 'true'")
     adding.repo.run("add", "Take notes", "--column", "Sprint")
     files = {"T1": {"package.json": WITH_PADDING}, "T2": {"notes.txt": "two\n"}}
     adding.team.builder = builds(lambda job: files[job.task])
-    assert "1 built, 1 parked" in adding.execute()
+    assert "1 built, 0 parked, 1 waiting for you" in adding.execute()
     adding.step()
     adding.repo.run("approve", "T1")
     assert "2 built, 0 parked. 6,000 tokens" in adding.execute()
@@ -79,6 +141,7 @@ def test_a_retry_is_no_yes(adding):
     adding.repo.run("retry", "T1")
     adding.execute()
     assert_parked(adding.repo, "it adds padding")
+    assert "the user has not approved that" in adding.team.jobs[-1].brief
 
 
 @pytest.mark.parametrize(("allowed", "column"), [("true", "QA"), ('["pad*"]', "QA"), ('["other"]', "Sprint")])
@@ -95,7 +158,7 @@ def test_a_failed_install_is_a_fix_round_and_leaves_no_lock_file(adding):
     )
     adding.execute()
     assert_parked(adding.repo, "the install command failed")
-    assert "no such package" in adding.team.jobs_of("ae-builder")[1].brief
+    assert "no such package" in adding.team.jobs_of("ae-architect")[0].brief
     assert adding.repo.git("status", "--porcelain") == ""
 
 
@@ -103,7 +166,7 @@ def test_the_users_changed_lock_file_is_not_installed_over(adding):
     configure(adding.repo, "allow_dependencies = true")
     adding.repo.write({"package-lock.json": "mine"})
     adding.execute()
-    assert_parked(adding.repo, "it needs package-lock.json")
+    assert_waits_for_files(adding.repo, "package-lock.json")
     assert adding.repo.read("package-lock.json") == "mine"
 
 

@@ -61,6 +61,26 @@ def test_a_change_as_models_write_it(line):
     assert receipts.parse_builder(f"{line}\nVerified: OK ✅", ROOT).changes == ["a.py — add it"]
 
 
+@pytest.mark.parametrize("decorate", DECORATIONS)
+@pytest.mark.parametrize("label", ["blocked:", "**Blocked:**", "**blocked**:", "*blocked:*", "__BLOCKED__:"])
+@pytest.mark.parametrize("parse", [receipts.parse_builder, receipts.parse_architect])
+def test_a_question_is_kept_whole_however_it_is_decorated(parse, label, decorate):
+    work = parse(decorate(f"{label} Which currency?\nThe ticket names two."), ROOT)
+    assert (work.outcome, work.detail) == ("blocked", "Which currency? The ticket names two.")
+
+
+def test_a_question_keeps_the_marks_around_its_code():
+    assert (
+        receipts.parse_builder("blocked: may I run `make proto`?", ROOT).detail == "may I run `make proto`?"
+    )
+
+
+@pytest.mark.parametrize("message", ["blocked:", "a.py:1 — x\nblocked: none\nverified: ok"])
+def test_a_question_that_is_none_is_sent_back(message):
+    with pytest.raises(ReceiptError, match="blocked"):
+        receipts.parse_builder(message, ROOT)
+
+
 def test_the_other_answers():
     assert receipts.parse_locations("No match.", ROOT) == []
     assert receipts.parse_builder("too-big. split: a.py, b.py, c.py", ROOT).outcome == "too-big"

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.calculator import DOUBLE, HONEST, assert_built, assert_parked
 from tests.support.conversation import Conversation
-from tests.support.model import bash, call
+from tests.support.model import bash
 from tests.support.team import approves, builds
 from todori_core.workers import driver
 
@@ -82,9 +82,9 @@ def test_routing(quick, found, arguments, worker):
     assert_built(quick.repo)
 
 
-def test_in_a_subfolder_workers_may_name_files_from_there(quick):
+def test_a_conversation_in_a_subfolder_builds_from_the_root(quick):
     quick.repo.commit({"app/main.py": "x = 1\n"})
-    quick.team.investigator, quick.team.reviewer = "Defs:\nmain.py:1 — x", approves("main.py")
+    quick.team.investigator, quick.team.reviewer = "Defs:\napp/main.py:1 — x", approves("app/main.py")
     quick.team.builder = builds({"app/main.py": "x = 2\n", "app/.claude/settings.json": "{}"})
     quick.hook = partial(quick.hook, cwd=str(quick.repo.root / "app"))
     quick.execute()
@@ -93,9 +93,21 @@ def test_in_a_subfolder_workers_may_name_files_from_there(quick):
     assert not (quick.repo.root / "app/.claude").exists()
 
 
+@pytest.mark.parametrize("reason", ["bug", "requirements.txt", "shop/models.py"])
+def test_work_that_needs_commands_goes_to_the_architect(quick, reason):
+    if reason == "bug":
+        quick.repo.run("edit", "T1", "--tag", "bug")
+    else:
+        quick.repo.commit({reason: "\n"})
+        quick.team.investigator = f"Defs:\n{reason}:1 — here"
+    quick.execute(until="ae-reviewer")
+    [_, job] = quick.team.jobs
+    assert job.agent == "ae-architect" and "do not answer too-small" in job.brief
+
+
 def test_the_architect_renames_and_deletes(quick):
     def architect(job):
-        for command in ("git mv notes.txt NOTES.md", "rm pytest.ini"):
+        for command in ("mv notes.txt NOTES.md", "rm pytest.ini"):
             assert not (yield bash(command)).is_error
         yield from job.write({"logo.png": "\0\1\2"})
         yield job.receipt(["NOTES.md"])
@@ -119,30 +131,17 @@ def test_a_very_large_diff_is_cut_and_says_how_to_read_the_rest(quick):
     assert brief.count("read it with `git diff") == 6
 
 
-def test_an_edit_that_the_host_never_confirmed_is_still_the_units(quick):
+def test_the_edits_of_a_worker_that_was_cut_off_stay_for_the_next(quick):
     def cut_off(job):
         if job.attempt == 0:
-            edit = {
-                "file_path": str(job.root / "calc.py"),
-                "old_string": "a + b\n",
-                "new_string": "a + b  # sum\n",
-            }
-            quick.hook(
-                "pre-tool-use",
-                agent_type="todori:ae-builder",
-                agent_id="lost",
-                tool_name="Edit",
-                tool_input=edit,
-            )
-            quick.perform(call("Edit", **edit))
+            yield from job.write(HONEST)
             yield None
         assert "cut off" in job.brief
-        yield job.receipt(["calc.py"])
+        yield job.receipt(HONEST)
 
     quick.team.builder = cut_off
-    quick.execute()
-    assert_built(quick.repo)
-    assert "# sum" in quick.repo.git("show", "HEAD:calc.py")
+    assert "0 fix rounds" in quick.execute()
+    assert quick.repo.read("calc.py") == DOUBLE
 
 
 def test_a_worker_that_never_reports_stops_the_sprint_and_costs_the_ticket_nothing(quick):
@@ -271,6 +270,6 @@ def test_a_parked_unit_goes_round_again_with_a_hint(quick):
     quick.execute()
     assert_parked(quick.repo, "after 2 fix rounds")
     quick.repo.run("retry", "T1", "--hint", "Use multiplication")
-    assert "3,000 tokens" in quick.execute()
-    assert quick.repo.json("show", "T1")["build"]["tokens"] == 7000
+    assert "2,000 tokens" in quick.execute()
+    assert quick.repo.json("show", "T1")["build"]["tokens"] == 6000
     assert_built(quick.repo)

@@ -4,9 +4,16 @@ import shutil
 
 import pytest
 
-from tests.support.calculator import BROKEN, CALC, DOUBLE, HONEST, assert_built, assert_parked, users_state
-from tests.support.model import bash
-from tests.support.team import builds
+from tests.support.calculator import (
+    BROKEN,
+    CALC,
+    HONEST,
+    assert_built,
+    assert_parked,
+    assert_waits_for_files,
+    users_state,
+)
+from tests.support.team import approves, builds
 from todori_core.workspace import git
 
 
@@ -48,60 +55,12 @@ def test_an_edit_made_while_a_worker_runs_is_not_committed_though_the_worker_cla
     assert "notes.txt" not in quick.repo.git("log", "-1")
 
 
-@pytest.mark.parametrize("how", ["unstaged", "staged", "staged only", "deleted", "assumed unchanged"])
-def test_a_unit_that_needs_a_changed_file_is_parked(quick, how):
-    repo = quick.repo
-    if how == "assumed unchanged":
-        repo.git("update-index", "--assume-unchanged", "calc.py")
-    repo.write({"calc.py": None if how == "deleted" else CALC + "# mine\n"})
-    if how.startswith("staged"):
-        repo.git("add", "calc.py")
-    if how == "staged only":
-        repo.write({"calc.py": CALC})
-    before = users_state(repo)
-    quick.execute()
-    assert_parked(repo, "it needs calc.py, which you changed")
-    assert users_state(repo) == before
-    assert how == "deleted" or "double" not in repo.read("calc.py")
-
-
-@pytest.mark.parametrize("moment", ["while building", "while reviewing"])
-def test_the_users_edit_of_a_units_file_is_neither_committed_nor_undone(quick, moment):
-    def builder(job):
-        yield from job.write(HONEST)
-        if moment == "while building":
-            quick.repo.write({"calc.py": DOUBLE + "# mine\n"})
-        yield job.receipt(HONEST)
-
-    quick.team.builder = builder
-    quick.execute(until="ae-reviewer")
-    quick.repo.write({"calc.py": DOUBLE + "# mine\n"})
-    quick.execute()
-    assert_parked(quick.repo, "you changed, committed or stashed calc.py")
-    assert quick.repo.read("calc.py") == DOUBLE + "# mine\n"
-    assert quick.repo.git("status", "--porcelain") == " M calc.py"
-
-
-def test_work_that_the_user_commits_in_mid_unit_is_not_reverted(quick):
-    quick.execute(until="ae-reviewer")
-    quick.repo.git("commit", "-qam", "All of it")
-    quick.execute()
-    assert_parked(quick.repo, "may hold its unfinished code")
-    assert (quick.repo.read("calc.py"), quick.repo.git("status", "--porcelain")) == (DOUBLE, "")
-
-
-def test_parking_restores_bytes_permissions_and_the_index(quick):
-    def architect(job):
-        if not job.attempt:
-            yield bash("git mv notes.txt moved.txt")
-        yield from job.write({"calc.py": BROKEN})
-        yield job.receipt(["calc.py"])
-
+def test_a_parked_unit_leaves_bytes_and_permissions_as_they_were(quick):
     repo = quick.repo
     repo.git("config", "core.autocrlf", "true")
     repo.commit({"calc.py": CALC.replace("\n", "\r\n").encode()})
     (repo.root / "calc.py").chmod(0o600)
-    quick.team.investigator, quick.team.architect = "No match.", architect
+    quick.team.builder = builds({"calc.py": BROKEN})
     quick.execute()
     assert_parked(repo, "sum failed")
     assert (repo.root / "calc.py").read_bytes() == CALC.replace("\n", "\r\n").encode()
@@ -183,7 +142,7 @@ def test_a_hook_cannot_take_a_file_that_the_user_changed(quick):
     install_hook(quick.repo, "pre-commit", "echo generated > notes.txt; git add notes.txt")
     quick.repo.write({"notes.txt": "mine\n"})
     quick.execute()
-    assert_parked(quick.repo, "it needs notes.txt")
+    assert_waits_for_files(quick.repo, "notes.txt")
     assert quick.repo.read("notes.txt") == "mine\n"
 
 
@@ -257,19 +216,12 @@ def test_a_locked_index_stops_the_commit_and_loses_nothing(quick, monkeypatch):
     assert len(quick.team.jobs) == 3
 
 
-def test_rejected_code_that_the_user_swept_into_the_index_does_not_stay_there(quick):
-    quick.team.builder = builds(lambda job: {"calc.py": DOUBLE + f"# {job.attempt}\n", "new.py": "x = 1\n"})
-    quick.team.reviewer = "calc.py:1: 🔴 bug: wrong."
-    quick.execute(until="ae-reviewer")
-    quick.repo.write({"notes.txt": "mine\n"})
-    quick.repo.git("add", "-A")
-    quick.execute()
-    assert quick.repo.git("status", "--porcelain") == "M  notes.txt"
+def test_the_reviewer_reads_the_candidate_and_not_the_users_version(quick):
+    def reviewer(job):
+        assert (job.root / "calc.py").read_text() == CALC
+        return approves("notes.txt")(job)
 
-
-def test_the_users_own_version_of_a_line_is_no_evidence(quick):
     quick.repo.write({"calc.py": "def add(a, b):  # and double\n    return a + b\n"})
-    quick.team.builder = builds({"notes.txt": "done\n"})
+    quick.team.builder, quick.team.reviewer = builds({"notes.txt": "done\n"}), reviewer
     quick.execute()
-    assert_parked(quick.repo, "a line that the user has changed")
-    assert "user's own work" in quick.team.jobs_of("ae-reviewer")[0].brief
+    assert_built(quick.repo)

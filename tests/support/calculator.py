@@ -58,6 +58,15 @@ def assert_built(repo, task="T1"):
     assert repo.git("log", "--format=%s").count(f"({task})") == 1
 
 
+def assert_waits_for_files(repo, path, task="T1"):
+    state = repo.tasks()[task]
+    assert (state["column"], state["status"], state["proof"]) == ("Sprint", "pending", None), state[
+        "comments"
+    ]
+    assert f"its commit waits: you have uncommitted changes in {path}" in state["comments"][-1]["text"]
+    assert f"({task})" not in repo.git("log", "--format=%s")
+
+
 def assert_parked(repo, reason, task="T1"):
     state = repo.tasks()[task]
     assert (state["column"], state["status"], state["proof"]) == ("Sprint", "blocked", None), state[

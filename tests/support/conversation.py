@@ -8,7 +8,6 @@ import uuid
 from pathlib import Path
 
 from tests.support.model_request import ToolResult
-from tests.support.repository import PLUGIN_ROOT
 from tests.support.team import ORDER
 from todori_core.hooks.events import respond
 from todori_core.sprint.runner.worker_plugin import SHELL_SETUP
@@ -78,7 +77,7 @@ class Conversation:
     def perform(self, call, folder):
         if call.name == "Bash":
             script = f". {shlex.quote(str(SHELL_SETUP))}\n{call.input['command']}"
-            variables = {**os.environ, "PYTHONPATH": str(PLUGIN_ROOT)}
+            variables = {**os.environ, "CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": self.session}
             output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
             return subprocess.run(["bash", "-c", script], cwd=folder, env=variables, **output).stdout
         path = Path(call.input["file_path"])

@@ -1,6 +1,5 @@
-from todori_core.sprint.state import Unit
+from todori_core.sprint.state import Rules, Unit
 
 
 def unit(number, title, **state):
-    fixed = {"owner": "main", "branch": "main", "checks": [], "allowed_dependencies": False}
-    return Unit(task=number, title=title, **fixed, **state)
+    return Unit(number, title, owner="main", branch="main", rules=Rules(), **state)

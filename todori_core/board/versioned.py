@@ -24,20 +24,21 @@ class Versioned:
 
     @classmethod
     def from_document(cls, document: Document) -> Self:
-        values = dict(document)
-        version = values.pop("version", 1)
-        if version > len(cls.upgrades) + 1:
-            raise TodoriError(
-                f"A newer Todori wrote this board's {cls.__name__} record, so it was left as it is.",
-                "Update the plugin: claude plugin update todori@todori",
-            )
         try:
+            values = {**document}
+            version = values.pop("version", 1)
+            if version > len(cls.upgrades) + 1:
+                raise TodoriError(
+                    f"A newer Todori wrote this board's {cls.__name__} record, so it was left as it is.",
+                    "Update the plugin: claude plugin update todori@todori",
+                )
             for upgrade in cls.upgrades[version - 1 :]:
                 values = upgrade(values)
             record: Self = _built(cls, values)
-        except (KeyError, TypeError) as error:
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            problem = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise TodoriError(
-                f"The board's {cls.__name__} record cannot be read ({error}), so it was left as it is.",
+                f"The board's {cls.__name__} record cannot be read ({problem}), so it was left as it is.",
                 "Update the plugin, or go back to a backup with: todori recover",
             ) from error
         return record
@@ -49,7 +50,10 @@ def dropping(*names: str) -> Callable[[Document], Document]:
 
 
 def _built(kind: Any, values: Document) -> Any:
-    parts = {field.name: field.type for field in fields(kind) if is_dataclass(field.type)}
-    return kind(
-        **{name: _built(parts[name], value) if name in parts else value for name, value in values.items()}
-    )
+    types = {field.name: field.type for field in fields(kind)}
+    arguments = {}
+    for name, value in values.items():
+        if name not in types:
+            raise ValueError(f"{name!r} is unknown")
+        arguments[name] = _built(types[name], value) if is_dataclass(types[name]) else value
+    return kind(**arguments)

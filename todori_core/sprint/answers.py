@@ -26,10 +26,7 @@ def retry(project: Project, board: Board, task: Task, hint: str, *, afresh: bool
         if afresh or not shelved:
             shelf.drop(board, task.number)
         else:
-            if hint or shelved.parking.kind == "approval":  # a retry in place of a yes asks for another way
-                shelved.attempt.finished = False
-            if shelved.parking.kind == "files":
-                shelved.parking.kind = "shelved"
+            _send_back(shelved, has_hint=bool(hint))
             shelf.put(board, shelved)
         if hint:
             changes.comment(board, task.number, HINT + hint)
@@ -85,6 +82,17 @@ def allow_always(project: Project, patterns: list[str]) -> None:
 
     _, projects_file = settings_paths(project.root)
     set_setting(projects_file, "allow_commands", [*project.settings.allow_commands, *patterns])
+
+
+def _send_back(shelved: Unit, *, has_hint: bool) -> None:
+    attempt, parking = shelved.attempt, shelved.parking
+    if has_hint:
+        attempt.finished = False
+    if parking.kind == "approval":  # a retry in place of a yes asks for another way
+        attempt.finished = False
+        attempt.feedback = f"It adds {', '.join(parking.needs)}, and the user has not approved that."
+    if parking.kind == "files":  # or it could not be claimed until they are free
+        parking.kind = "shelved"
 
 
 def _from_kept_attempt(board: Board, task: Task) -> Unit | None:

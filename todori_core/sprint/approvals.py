@@ -41,11 +41,7 @@ def asked(board: Board, task: int) -> Request:
 
 
 def given(board: Board, task: int) -> Request:
-    return Request(records.load(board, _DEPENDENCIES, str(task)) or [], approved_commands(board, task))
-
-
-def approved_commands(board: Board, task: int) -> list[str]:
-    return records.load(board, _COMMANDS, str(task)) or []
+    return Request(*(records.load(board, kind, str(task)) or [] for kind in (_DEPENDENCIES, _COMMANDS)))
 
 
 def give(board: Board, task: int, request: Request) -> None:

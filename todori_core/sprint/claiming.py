@@ -47,7 +47,7 @@ def claim(project: Project, board: Board, task: Task) -> bool:
         assignments.close(project, board)  # an audit that was left in the middle starts that ticket again
         PausedSprint.reopen(project, board, task.number)
         fresh = Unit(task.number, task.title, owner, branch, rules)
-        shelf.continued(Git(project.root), board, fresh).save(project, board)
+        shelf.take(Git(project.root), board, fresh).save(project, board)
         with Sprint.changing(project, board) as sprint:
             earlier = builds.load(board, task.number) or builds.Build(task.number)
             sprint.earlier_workers.setdefault(task.id, len(earlier.workers))

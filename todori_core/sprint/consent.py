@@ -8,7 +8,11 @@ way of spelling it gets past the question.
 import hashlib
 import os
 import secrets
+from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
+
+import psutil
 
 from todori_core.board import records
 from todori_core.board.store import Board
@@ -16,9 +20,8 @@ from todori_core.board.task import Task
 from todori_core.errors import TodoriError
 from todori_core.sprint import approvals
 from todori_core.workers.driver import Driver
+from todori_core.workspace.processes.ending import MARK
 from todori_core.workspace.project import Project
-
-_SESSION = "CLAUDE_CODE_SESSION_ID"
 
 
 def issue_code(board: Board, task: Task) -> str:
@@ -50,25 +53,28 @@ def _digest(code: str, request: str) -> str:
 
 def _is_started_by_an_agent(project: Project, board: Board) -> bool:
     """A command can shed its environment, but not that of the processes above it."""
-    import psutil
-
-    from todori_core.workspace.processes.ending import MARK
-
-    if project.workbench or os.environ.get("CLAUDECODE"):
+    if project.workbench or os.environ.get("CLAUDECODE") or _is_projects_command(os.environ):
         return True
-    drivers = Driver.everywhere(board).values()
-    sessions = {driver.session for driver in drivers if driver.session}
-    ancestors: list[psutil.Process] = []
+    drivers = list(Driver.everywhere(board).values())
     with suppress(psutil.Error, OSError):
-        ancestors = [psutil.Process(), *psutil.Process().parents()]
-    for process in ancestors:
-        with suppress(psutil.Error, OSError):
-            if any(
-                driver.process == process.pid and process.create_time() <= driver.since + 1
-                for driver in drivers
-            ):
-                return True
-            variables = process.environ()
-            if variables.get(_SESSION) in sessions or any(name.startswith(MARK) for name in variables):
-                return True
+        return any(_acts_for_agent(process, project, drivers) for process in psutil.Process().parents())
     return False
+
+
+def _acts_for_agent(process: psutil.Process, project: Project, drivers: list[Driver]) -> bool:
+    """Whether it is a Claude Code that works on this project, one of its shells, or a check."""
+    with suppress(psutil.Error, OSError):  # another user's process does not show its environment
+        if any(driver.is_process(process) for driver in drivers):
+            return True
+        variables = process.environ()
+        if _is_projects_command(variables):
+            return True
+        if any(driver.session == variables.get("CLAUDE_CODE_SESSION_ID") for driver in drivers):
+            return True
+        return bool(variables.get("CLAUDECODE")) and Path(process.cwd()).is_relative_to(project.root)
+    return False
+
+
+def _is_projects_command(variables: Mapping[str, str]) -> bool:
+    """Todori marks the checks, hooks and installs that it runs. They run a worker's code."""
+    return any(name.startswith(MARK) for name in variables)

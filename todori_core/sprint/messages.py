@@ -3,6 +3,7 @@
 import re
 
 from todori_core.text import one_line
+from todori_core.workers.receipts import path_of
 from todori_core.workers.ticket import Ticket
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
@@ -29,7 +30,7 @@ def commit_message(project: Project, ticket: Ticket, changes: list[str]) -> str:
 def about(changes: list[str], paths: list[str]) -> list[str]:
     """The receipts' lines that tell of these files. A worker also chats, and claims what it did not do."""
     names = {path.rpartition("/")[2] for path in paths}
-    return [line for line in changes if any(name in line.partition(" — ")[0] for name in names)]
+    return [line for line in changes if any(name in path_of(line) for name in names)]
 
 
 def _usual_subject(project: Project) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from todori_core.board import records
 from todori_core.board.store import Board
 from todori_core.sprint import attempts
-from todori_core.sprint.state import Attempt, Review, Unit
+from todori_core.sprint.state import Attempt, Unit
 from todori_core.workspace.checkouts.snapshots import commit_of
 from todori_core.workspace.git import Git
 
@@ -23,20 +23,23 @@ def drop(board: Board, task: int) -> None:
     records.remove(board, "shelf", str(task))
 
 
-def continued(git: Git, board: Board, fresh: Unit) -> Unit:
-    """The newly claimed unit, with the attempt that is on the shelf and all that was learnt of it."""
+def take(git: Git, board: Board, fresh: Unit) -> Unit:
+    """The newly claimed unit, with the attempt that was on the shelf and all that was learnt of it."""
     shelved = look(board, fresh.task)
+    drop(board, fresh.task)
     if not shelved:
         return fresh
-    attempt, review, ref = replace(shelved.attempt, installed={}), shelved.review, shelved.parking.ref
-    if attempts.exists(git, ref):
-        base, tree = git("rev-parse", f"{ref}^", f"{ref}^{{tree}}").split()
-        attempt.base, attempt.commit = base, commit_of(git, tree, base)
-    elif ref:  # the user has dropped it
+    ref = shelved.parking.ref
+    if ref and not attempts.exists(git, ref):  # the user has dropped it
         return fresh
-    else:
-        attempt, review = Attempt(feedback=attempt.feedback), Review()
     # The user's word gives a unit that failed its fix rounds again.
     rounds = 0 if shelved.parking.kind == "failed" else shelved.round
-    account = replace(shelved.account, refused_commands=[])
-    return replace(fresh, round=rounds, route=shelved.route, attempt=attempt, account=account, review=review)
+    unit = replace(fresh, round=rounds, route=shelved.route)
+    unit.account = replace(shelved.account, refused_commands=[])
+    if ref:
+        unit.attempt, unit.review = shelved.attempt, shelved.review
+        base, tree = git("rev-parse", f"{ref}^", f"{ref}^{{tree}}").split()
+        attempts.keep(git, unit, base, commit_of(git, tree, base))
+    else:
+        unit.attempt = Attempt(feedback=shelved.attempt.feedback)
+    return unit

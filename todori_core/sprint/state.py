@@ -1,5 +1,6 @@
 """Where a sprint stands. All of it is on the board, so /clear and crashes lose nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -65,6 +66,13 @@ class Account:
     notes: list[str] = field(default_factory=list)
     summary: str = ""
     refused_commands: list[str] = field(default_factory=list)  # those that a person would have been asked
+
+    def add(
+        self, changes: Sequence[str] = (), notes: Sequence[str] = (), refused: Sequence[str] = ()
+    ) -> None:
+        self.changes = list(dict.fromkeys([*self.changes, *changes]))
+        self.notes = list(dict.fromkeys([*self.notes, *notes]))
+        self.refused_commands = list(dict.fromkeys([*self.refused_commands, *refused]))
 
 
 @dataclass

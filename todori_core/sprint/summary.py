@@ -121,8 +121,8 @@ def _request(board: Board, task: Task) -> list[str]:
         return []
     if shelved.parking.kind == "files":
         return [
-            f"{task.id} has passed, and lands once you have committed or reverted your changes in "
-            f"{one_line(listed(shelved.parking.needs))}. Then type /todoist-execute."
+            f"{task.id} has passed, and lands once you have committed, reverted or moved away your "
+            f"changes in {one_line(listed(shelved.parking.needs))}. Then type /todoist-execute."
         ]
     if task.status != "blocked":
         return []

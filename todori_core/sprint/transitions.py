@@ -68,17 +68,15 @@ def parked(
 def apply(unit: Unit, event: Event) -> None:
     """Move the unit on. Nothing else sets its stage."""
     following = "park" if event.outcome == "parked" else TRANSITIONS[unit.stage, event.outcome]
+    costs_a_round = event.outcome in ("failed", "no-verdict")
     unit.attempt.feedback = event.feedback or unit.attempt.feedback
     if following == "build":
         unit.attempt.finished = False
     if following == "park":
         unit.parking = Parking(event.parking, event.reason, list(event.needs))
-    elif event.outcome in ("failed", "no-verdict"):
-        if unit.round == FIX_ROUNDS:
-            following, unit.parking = (
-                "park",
-                Parking("failed", f"after {FIX_ROUNDS} fix rounds, {event.reason}"),
-            )
-        else:
-            unit.round += 1
+    elif costs_a_round and unit.round < FIX_ROUNDS:
+        unit.round += 1
+    elif costs_a_round:
+        following = "park"
+        unit.parking = Parking("failed", f"after {FIX_ROUNDS} fix rounds, {event.reason}")
     unit.stage = following

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from todori_core.errors import TodoriError
 from todori_core.sprint.destination import Destination
-from todori_core.sprint.stages import check
+from todori_core.sprint.stages import check, uncommittable
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import Unit
 from todori_core.text import cut_bytes
 from todori_core.workers.briefs import FEEDBACK_BYTES
+from todori_core.workspace.checks.variables import undo_shell_setup
 from todori_core.workspace.project import Project
 
 
@@ -23,30 +24,22 @@ class _TrialContext(Context):
         with self.board.transaction():
             unit = Unit.load(self.project, self.board)
             if unit and (unit.task, unit.stage) == (self.unit.task, "build"):
-                unit.attempt.commit, unit.attempt.installed = (
-                    self.unit.attempt.commit,
-                    self.unit.attempt.installed,
-                )
+                unit.attempt.commit = self.unit.attempt.commit
+                unit.attempt.installed = self.unit.attempt.installed
                 unit.save(self.project, self.board)
 
 
 def try_gate(project: Project) -> Trial:
     """The checks' results are kept by tree, so the gate itself does not compute them again."""
+    undo_shell_setup()
     with project.open_board(create=False) as board:
         unit = Unit.load(project, board)
         if not unit or unit.stage != "build":
             raise TodoriError("No unit is being built on this workbench.", "Run this in your own checkout.")
         context = _TrialContext(project, board, unit, Destination(project))
-        left_out = context.take_snapshot()
-        if left_out:
-            return Trial(
-                False,
-                "\n".join(
-                    f"No commit can hold your change to {path}: {why}." for path, why in left_out.items()
-                ),
-            )
+        objection = uncommittable.in_snapshot(context)
         taken = unit.attempt.commit
-        objection = check.find_objection(context)
+        objection = objection or check.find_objection(context)
     lines = []
     if rewritten := context.git.changed_paths(taken, unit.attempt.commit):
         lines.append(

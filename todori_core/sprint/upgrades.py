@@ -6,7 +6,8 @@ from todori_core.board.versioned import Document
 def unit_from_version_1(old: Document) -> Document:
     """Version 1 was flat, and was built in the user's checkout. `leftovers.py` fetches its files."""
     at_work = old["left_at"] if old["stage"] == "park" else old["stage"]
-    passed_commit, passed_wording = old["reviewed"] or ("", "")
+    # At an earlier stage, the ledger may hold edits that were made after the verdict.
+    passed_commit, passed_wording = old["reviewed"] if at_work == "commit" else ("", "")
     return {
         **{name: old[name] for name in ("task", "title", "owner", "branch", "round", "commit")},
         "stage": old["stage"] if old["stage"] in ("commit", "finish", "park") else "prepare",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from todori_core.board import records
 from todori_core.board.store import Board
+from todori_core.board.versioned import Versioned
 from todori_core.errors import TodoriError
 from todori_core.text import listed
 
@@ -13,7 +14,7 @@ FULL = "*"  # the sync token that asks for everything
 
 
 @dataclass
-class Link:
+class Link(Versioned):
     project: str = ""
     name: str = ""
     active: bool = False  # a removed link is kept, so that linking the same project again picks up from it
@@ -35,12 +36,12 @@ class Link:
 
     @classmethod
     def load(cls, board: Board) -> "Link":
-        link = cls(**(stored := records.load(board, "todoist", "link") or {}))
+        link = cls.from_document(stored := records.load(board, "todoist", "link") or {})
         link.held = {task: reason for reason, tasks in stored.get("held", {}).items() for task in tasks}
         return link
 
     def save(self, board: Board) -> None:
-        records.save(board, "todoist", "link", vars(self) | {"held": self._held_by_reason()})
+        records.save(board, "todoist", "link", self.to_document() | {"held": self._held_by_reason()})
 
     def outbox(self, board: Board) -> set[int]:
         """The tasks that may differ from Todoist."""

@@ -3,6 +3,7 @@
 import os
 import time
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from todori_core.board import records
 from todori_core.board.store import Board
@@ -12,6 +13,9 @@ from todori_core.errors import TodoriError
 from todori_core.workers.assignment import Assignment
 from todori_core.workers.stored import Stored
 from todori_core.workspace.project import Project
+
+if TYPE_CHECKING:
+    import psutil
 
 # One Bash call may hold a few steps. More than these with no word from a hook, and the hooks are off.
 STEPS_PER_CHECK_IN = 3
@@ -29,6 +33,10 @@ class Driver(Stored):
     process: int  # Claude Code's own, which outlives /clear
     since: float
     steps_left: int = STEPS_PER_CHECK_IN
+
+    def is_process(self, process: "psutil.Process") -> bool:
+        """A younger process has only inherited the number."""
+        return process.pid == self.process and process.create_time() <= self.since + 1
 
 
 @dataclass
@@ -74,8 +82,7 @@ def held_by_another(project: Project, board: Board) -> bool:
 
     try:
         other = psutil.Process(driver.process)
-        # A younger process has only inherited the number.
-        return other.create_time() <= driver.since + 1 and other.status() != psutil.STATUS_ZOMBIE
+        return driver.is_process(other) and other.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:
         return False
 

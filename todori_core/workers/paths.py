@@ -38,25 +38,38 @@ def resolved(root: Path, target: Path) -> str:
 def writable(project: Project, root: Path, target: Path) -> str:
     """The path that a write reaches in `root`, which is a workbench or the user's checkout."""
     path = resolved(root, target)
-    parts = path.lower().split("/")
-    if not {*PROTECTED}.isdisjoint(parts):
+    if is_protected(path):
         raise RefusedError(f"{path} belongs to git, Todori or Claude Code. No worker may change it.")
     if (root / path).is_dir() and not (root / path).is_symlink():
         raise RefusedError(f"{path} is a folder. Name its files one by one.")
-    if project.git_dir is None:
-        return path
+    if project.git_dir and (cause := why_uncommittable(project, root, path)):
+        raise ImpossibleWriteError(path, cause)
+    return path
+
+
+def is_protected(path: str) -> bool:
+    return not {*PROTECTED}.isdisjoint(path.lower().split("/"))
+
+
+def why_uncommittable(project: Project, root: Path, path: str) -> str:
+    """The cause for which no commit could hold this file, or nothing."""
+    if cause := other_repository(project, root, path):
+        return cause
+    return "it is ignored by git" if Git(project.root).ignores(path) else ""
+
+
+def other_repository(project: Project, root: Path, path: str) -> str:
+    """Which submodule or nested repository the file lies in, as a cause, or nothing."""
     # Git is asked in the user's checkout: on a workbench it would obey what a worker's code has set.
-    git, folders = Git(project.root), [folder.as_posix() for folder in Path(path).parents[:-1]]
-    for folder in folders:
+    git = Git(project.root)
+    for folder in (folder.as_posix() for folder in Path(path).parents[:-1]):
         is_repository = (project.root / folder / ".git").exists() or (root / folder / ".git").exists()
         may_be_submodule = is_repository or (root / ".gitmodules").exists()
         if may_be_submodule and git.mode_at("HEAD", folder) == SUBMODULE:
-            raise ImpossibleWriteError(path, f"{folder} is a submodule")
+            return f"{folder} is a submodule"
         if is_repository:
-            raise ImpossibleWriteError(path, f"{folder} is another repository")
-    if git.ignores(path):
-        raise ImpossibleWriteError(path, "it is ignored by git")
-    return path
+            return f"{folder} is another repository"
+    return ""
 
 
 def _as_spelled(folder: Path, name: str) -> str:

@@ -163,6 +163,11 @@ def parse_verdict(message: str, root: str, criteria: int) -> Verdict:
     return verdict
 
 
+def path_of(change: str) -> str:
+    """The file of one of a receipt's `changes`."""
+    return change.partition(" — ")[0]
+
+
 def _is_aside(line: str, *, opening: bool) -> bool:
     prose = re.sub(rf"(?i){_CLEAN}| \S+\.\w+({_LINES})?|\b[1-9]\d*", " ", line)
     words = re.findall(r"[^\s.,:;!'’—–-]+", prose.lower())
@@ -225,12 +230,13 @@ def _lines(message: str, root: str) -> list[str]:
         line = re.sub(r"\*\*(\S.*?)\*\*", r"\1", line)
         line = re.sub(rf"(?<!\S)(?:{re.escape(one_line(root))}|\.)/", "", line)
         line = re.sub(r"^(?:(?:[-*+•>✅✓✔]|#+|\d+[.)])\ufe0f?\s+)+|\s+[✅✓✔]\ufe0f?$", "", line)
-        lines.append(re.sub(r"^([*_])(\S.*)\1$", r"\2", line))
+        line = re.sub(r"^([*_])(\S.*)\1$", r"\2", line)
+        lines.append(re.sub(r"^(\*|_{1,2})([A-Za-z]+)(?::\1|\1:)", r"\2:", line))  # an emphasised label
     return lines
 
 
 def _without_backticks(line: str) -> str:
-    """Pairs in a finding's text stay, since they mark the code that Todoist must not get."""
-    start = mark.end() if (mark := re.search("🔴|🟡|❓", line)) else len(line)
+    """Pairs in a finding or a question stay, since they mark the code that Todoist must not get."""
+    start = mark.end() if (mark := re.search(r"(?i)🔴|🟡|❓|^\W*blocked\W*?:", line)) else len(line)
     text = line[start:]
     return line[:start].replace("`", "") + (text.replace("`", "") if text.count("`") % 2 else text)

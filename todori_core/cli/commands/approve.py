@@ -17,14 +17,14 @@ def command(reference: str, always: bool, code: str) -> None:
     with project.open_board(create=False) as board:
         task = queries.find(board, reference)
         consent.require_user(project, board, task, code)
-        if (
-            not always
-            or approvals.asked(board, task.number)
-            or not approvals.approved_commands(board, task.number)
-        ):
+        # The offer of --always comes after the approval, when the unit waits for nothing more.
+        has_approved = approvals.given(board, task.number).commands and not approvals.asked(
+            board, task.number
+        )
+        if not (always and has_approved):
             approved = answers.approve(project, board, task)
             lines.append(f"{task.id} is approved: {approved}. The sprint can go on.")
-        commands = approvals.approved_commands(board, task.number)
+        commands = approvals.given(board, task.number).commands
     patterns = answers.patterns_to_add(project, commands)
     if patterns and always:
         answers.allow_always(project, patterns)

@@ -26,6 +26,8 @@ def command(reference: str, with_history: bool) -> None:
     lines = task_page(task, subtasks, url) + (["", f"Cost: {builds.cost_text([build])}"] if build else [])
     if build and build.said:
         lines += ["", "From its workers", *(f"  {line}" for line in build.said)]
+    if build and build.follow_ups:
+        lines += ["", "To run in your checkout", *(f"  {command}" for command in build.follow_ups)]
     if build and build.failure:
         lines += ["", "Last failure", *(f"  {line}" for line in build.failure.splitlines())]
     data = {**task.as_json(), "subtasks": [child.id for child in subtasks], "build": spent}

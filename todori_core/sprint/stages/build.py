@@ -1,6 +1,7 @@
 """The builder or the architect changes the code, on the workbench."""
 
 from todori_core.sprint import approvals, briefs
+from todori_core.sprint.stages import uncommittable
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import FIX_ROUNDS, Sprint, Unit
 from todori_core.sprint.transitions import Event, parked
@@ -13,10 +14,6 @@ from todori_core.workers.receipts import ReceiptError, Work
 
 def run(context: Context) -> Event | Turn:
     return context.delegate(lambda: _assign(context), lambda assignment: _receive(context, assignment))
-
-
-def impossible_write(path: str, cause: str) -> Event:
-    return parked(f"it needs to change {path}, which no commit of this repository can hold: {cause}")
 
 
 def _assign(context: Context) -> Assignment:
@@ -41,15 +38,15 @@ def _model(context: Context) -> str:
 def _receive(context: Context, assignment: Assignment) -> Event:
     unit, activity = context.unit, assignment.activity
     unit.attempt.written = activity.written
-    unit.account.refused_commands = _joined(unit.account.refused_commands, activity.refused_commands)
+    unit.account.add(refused=activity.refused_commands)
     work, problem = None, ""
     try:
         work = reports.work(context.project, assignment)
         _take_account(unit, work)
     except ReceiptError as error:
         problem = str(error)
-    if path := _needed_but_impossible(context, assignment, work):
-        return impossible_write(path, activity.impossible_writes[path])
+    if parking := uncommittable.among_refused_writes(context, activity, work):
+        return parking
     if unit.route.agent == roles.BUILDER and (activity.overreached or (work and work.outcome == "too-big")):
         return _hand_to(unit, roles.ARCHITECT)
     if work is None:
@@ -59,7 +56,8 @@ def _receive(context: Context, assignment: Assignment) -> Event:
 
 def _outcome_of(unit: Unit, work: Work) -> Event:
     if work.outcome == "blocked":
-        return parked(work.detail, "question", feedback=f"The last worker stopped, and asked: {work.detail}")
+        feedback = f"The last worker stopped, and asked: {work.detail}\n{unit.attempt.feedback}"
+        return parked(work.detail, "question", feedback=feedback.strip())
     if work.outcome == "too-small":
         if not (unit.route.rerouted or unit.round or unit.attempt.written):
             return _hand_to(unit, roles.BUILDER)
@@ -92,22 +90,6 @@ def _hand_to(unit: Unit, agent: str) -> Event:
 
 def _take_account(unit: Unit, work: Work) -> None:
     account = unit.account
-    account.changes = _joined(account.changes, work.changes)
-    account.notes = _joined(account.notes, work.notes)
+    account.add(work.changes, work.notes)
     account.contracts = work.contracts or account.contracts
     account.summary = account.summary or work.summary  # a fix round's tells only of the fix
-
-
-def _needed_but_impossible(context: Context, assignment: Assignment, work: Work | None) -> str | None:
-    """A refused path without which the work is not done. One for a scratch file is of no account."""
-    did_without = work and work.outcome != "blocked" and assignment.activity.written
-    for path in assignment.activity.impossible_writes:
-        if not did_without or path in context.ticket.planned_files:
-            return path
-        if work and any(change.startswith(path) for change in work.changes):
-            return path
-    return None
-
-
-def _joined(earlier: list[str], later: list[str]) -> list[str]:
-    return list(dict.fromkeys(earlier + later))

@@ -3,8 +3,7 @@
 import re
 
 from todori_core.sprint import attempts, git_hooks, messages
-from todori_core.sprint.stages import dependencies, old_failures
-from todori_core.sprint.stages.build import impossible_write
+from todori_core.sprint.stages import dependencies, old_failures, uncommittable
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.stages.prepare import conflict
 from todori_core.sprint.tampering.scan import scan_diff
@@ -28,12 +27,13 @@ _UNASKED = (
 
 def run(context: Context) -> Event:
     unit = context.unit
+    if not unit.attempt.finished and (parking := uncommittable.in_snapshot(context)):
+        return parking
+    unit.attempt.conflicts = _unresolved_conflicts(context)
+    if unit.attempt.conflicts:
+        return conflict(unit.attempt.conflicts)
     unit.attempt.finished = True
-    for path, cause in context.take_snapshot().items():
-        return impossible_write(path, cause)
-    if left := _unresolved_conflicts(context):
-        return conflict(left)
-    unit.attempt.conflicts = []
+    context.save()
     # A parallel job catches up only in its turn to land, or each unit that passed it could cost a round.
     if not context.project.lane and context.destination.tip() != unit.attempt.base:
         return Event("outdated")
@@ -121,15 +121,13 @@ def _format(context: Context, before: list[CheckResult], after: list[CheckResult
     if all(result.ok for result in after):
         return False
     attempt = context.unit.attempt
-    own, renamed = (
-        attempts.changed_paths(context.git, context.unit),
-        diffs.renames(context.git, attempt.base, attempt.commit),
-    )
+    own = attempts.changed_paths(context.git, context.unit)
+    renamed = diffs.renames(context.git, attempt.base, attempt.commit)
     files = formatted(context.workbench, context.checks, before, after, own, renamed)
-    if files:
-        context.workbench.write(dict(files))
-        context.take_snapshot()
-    return bool(files)
+    unformatted = attempt.commit
+    context.workbench.write(dict(files))
+    context.take_snapshot()
+    return attempt.commit != unformatted
 
 
 def _compare(context: Context, before: list[CheckResult], after: list[CheckResult]) -> Event | None:

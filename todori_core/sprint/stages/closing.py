@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from todori_core.clock import now
 from todori_core.memory import builds
-from todori_core.sprint import shelf
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import Sprint, Unit
 from todori_core.workers import assignment as assignments
@@ -30,12 +29,8 @@ def closed(context: Context, outcome: builds.Outcome, news: str) -> Iterator[bui
         build.outcome, build.rounds, build.finished = outcome, unit.round, now()
         build.checks, build.reason, build.attempt = unit.gate.statuses, unit.parking.reason, unit.parking.ref
         build.failure = unit.attempt.feedback[:FAILURE_LENGTH] if has_failed else ""
-        build.summary, build.notes, build.remarks = (
-            unit.account.summary,
-            unit.account.notes,
-            unit.review.remarks,
-        )
-        shelf.drop(board, unit.task)
+        build.summary, build.notes = unit.account.summary, unit.account.notes
+        build.remarks = unit.review.remarks
         if outcome:
             sprint.finished = [*(task for task in sprint.finished if task != unit.task), unit.task]
         if outcome == "built":

@@ -3,10 +3,12 @@
 from todori_core.board import changes, moves, queries
 from todori_core.board.store import Board
 from todori_core.board.task import Proof, task_id
+from todori_core.errors import TodoriError
 from todori_core.memory import memos
 from todori_core.sprint import approvals, attempts, git_hooks, summary
 from todori_core.sprint.stages import closing
 from todori_core.sprint.stages.context import Context
+from todori_core.workers.news import News
 from todori_core.workers.ticket import AUTHOR
 from todori_core.workspace.checkouts import equipping
 from todori_core.workspace.dependencies.manifests import manifests_changed
@@ -15,7 +17,7 @@ from todori_core.workspace.toolchains import outputs
 
 def run(context: Context) -> None:
     project, board, unit = context.project, context.board, context.unit
-    files = attempts.changed_paths(context.git, unit)
+    files = context.git.changed_paths(unit.attempt.base, unit.commit)
     follow_ups = [*_install_for_user(context), *_commands_for_user(context, files)]
     if context.git.head() == unit.commit:
         git_hooks.post_commit(project)
@@ -44,9 +46,9 @@ def move_to_qa(board: Board, number: int, comment: str, proof: Proof) -> None:
 
 def _install_for_user(context: Context) -> list[str]:
     """Install the unit's dependencies in the user's checkout. If that fails, returns the commands."""
-    project, attempt = context.project, context.unit.attempt
+    project, unit = context.project, context.unit
     # Cargo and Go keep packages in caches that every checkout shares, so they have them already.
-    changed = manifests_changed(context.git, attempt.base, attempt.commit)
+    changed = manifests_changed(context.git, unit.attempt.base, unit.commit)
     manifests = [path for path in changed if not path.endswith(("Cargo.toml", "go.mod"))]
     if not manifests or not context.destination.is_local:
         return []
@@ -54,6 +56,8 @@ def _install_for_user(context: Context) -> list[str]:
         equipping.install(project, project.root, manifests, {})
     except equipping.EquipError:
         return equipping.install_commands(project, manifests)
+    except TodoriError as error:  # the commit has landed, so nothing may stop the unit now
+        News.tell(project, context.board, f"{task_id(unit.task)}'s dependencies were not installed. {error}")
     return []
 
 

@@ -14,6 +14,7 @@ def run(context: Context) -> None:
     board, unit, kind = context.board, context.unit, context.unit.parking.kind
     _keep_attempt(context)
     closing.put_away_workbench(context)
+    attempts.release(context.git, unit.task, parked_too=False)
     with closing.closed(context, "" if kind == "shelved" else "parked", summary.parked_line(unit)):
         if kind != "withdrawn":
             shelf.put(board, unit)
@@ -25,7 +26,6 @@ def run(context: Context) -> None:
                 changes.edit(board, task.number, status=status, assignee=None)
             if kind != "shelved":
                 changes.comment(board, task.number, summary.parked_comment(unit), author=AUTHOR)
-    attempts.release(context.git, unit.task, parked_too=False)
 
 
 def _keep_attempt(context: Context) -> None:

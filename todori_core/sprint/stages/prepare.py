@@ -32,7 +32,8 @@ def run(context: Context) -> Event:
     results = run_checks(project, context.checks, unit.attempt.base, may_install=True)
     if not unit.workbench:
         require_sight(project, context.checks, unit.attempt.base, results)
-    unit.workbench, unit.commit, unit.attempt.installed = str(root_for(project, "bench")), "", {}
+    unit.workbench, unit.commit = str(root_for(project, "bench")), ""
+    unit.attempt.installed = dict.fromkeys(unit.attempt.installed, "")  # a fresh workbench has none of them
     context.save()
     context.workbench.open(unit.task, unit.attempt.base, unit.attempt.commit)
     write_shell_setup(context.workbench, context.checks)
@@ -66,13 +67,12 @@ def _carry_to(context: Context, tip: str) -> None:
         tree, conflicts = git.merge(attempt.base, tip, commit)
         commit = commit_of(git, tree, tip)
         attempt.conflicts = sorted({*attempt.conflicts, *conflicts})
-        if (
-            unit.review.passed_commit == attempt.commit
-            and not conflicts
-            and _are_units(context, attempt.base, tip)
-        ):
+        has_passed = unit.review.passed_commit == attempt.commit
+        if has_passed and not conflicts and _are_units(context, attempt.base, tip):
             unit.review.passed_commit = commit
     attempts.keep(git, unit, tip, commit)
+    # What was written after the last snapshot went with its workbench.
+    attempt.written = sorted(set(attempt.written) & set(attempts.changed_paths(git, unit)))
     context.save()
 
 

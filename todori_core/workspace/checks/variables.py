@@ -1,5 +1,6 @@
 """The environment of a check: the project's own tools first, nothing installed, caches out of the tree."""
 
+import json
 import os
 import shlex
 from pathlib import Path
@@ -12,6 +13,7 @@ from todori_core.workspace.temporary import digest, private_folder
 from todori_core.workspace.toolchains.survey import read_json, search_path
 
 SHELL_SETUP = ".todori-shell"  # beside a workbench; claude/shell-setup.sh knows this name too
+_OUTSIDE = "TODORI_OUTSIDE"  # in a worker's shell: what that script's variables are outside it
 SECRETS = (
     "TODOIST_API_TOKEN",
     "ANTHROPIC_API_KEY",
@@ -68,6 +70,7 @@ def write_shell_setup(workbench: Checkout, checks: list[Check]) -> None:
         for name, value in ordinary.items()
         if name not in variables and os.environ.get(name) != value
     }
+    variables[_OUTSIDE] = json.dumps({name: os.environ.get(name) for name in variables})
     # Todori's own command stays within reach, wherever the worker's shell has it.
     variables["PATH"] += os.pathsep
     lines = [
@@ -76,6 +79,15 @@ def write_shell_setup(workbench: Checkout, checks: list[Check]) -> None:
     lines = [f'{line}"$PATH"' if line.startswith("export PATH=") else line for line in lines]
     lines += [f"unset {name}" for name in SECRETS]
     write_atomically(workbench.root.parent / SHELL_SETUP, "\n".join([*lines, ""]), 0o600)
+
+
+def undo_shell_setup() -> None:
+    """For `todori checks` in a worker's shell. The gate must not run with the workbench's tools or code."""
+    for name, value in json.loads(os.environ.pop(_OUTSIDE, "{}")).items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value
 
 
 def check_variables(checkout: Checkout, check: Check, spare: Path) -> dict[str, str]:
