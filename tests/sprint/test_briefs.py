@@ -26,8 +26,8 @@ def test_briefs(tested, snapshot):
         )
         changes.add(board, title="Write double()", parent=1, details={"layer": "api"})
         changes.comment(board, 1, "Hint: multiply.\nDo not add.")
-    team.architect = lambda job: "too-small. use ae-builder"
-    team.builder = builds(lambda job: HONEST if job.attempt else {"calc.py": BROKEN})
+    team.architect = lambda job: builds(HONEST)(job) if job.attempt else "too-small. use ae-builder"
+    team.builder = builds({"calc.py": BROKEN})
     tested.execute()
     tested.review()
     for number, job in enumerate(team.jobs, 1):

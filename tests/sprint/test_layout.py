@@ -5,7 +5,8 @@ import pytest
 from tests.checks.helpers import install_node_tools, settings
 from tests.support.model import bash
 from tests.support.tools import search_path
-from todori_core.workspace.checkouts import snapshot
+from todori_core.workspace.checkouts.gate import gate_checkout
+from todori_core.workspace.checkouts.snapshots import snapshot
 from todori_core.workspace.checks.detection import detect_checks
 from todori_core.workspace.checks.formatting import formatted
 from todori_core.workspace.checks.running import run_checks
@@ -37,7 +38,8 @@ def test_a_detected_formatter_is_used(repo, monkeypatch, files, name, path, writ
     project, candidate = repo.project, snapshot(repo.project)
     checks = [check for check in detect_checks(project) if name in check.name]
     results = run_checks(project, checks, candidate)
-    assert formatted(project, checks, [], results, candidate, [path]) == {path: wanted}
+    with gate_checkout(project, candidate) as checkout:
+        assert formatted(checkout, checks, [], results, [path]) == {path: wanted}
 
 
 def test_a_file_that_was_out_of_format_is_moved_as_it_is(quick):
