@@ -109,7 +109,8 @@ class _Run:
         else:
             if not (assignment := self._assignment(roles.REVIEWER, about)):
                 brief = briefs.for_reviewer(self.scopes, ticket, case, self.audit.smoke[scope["tree"]])
-                fresh = Assignment.for_review("review", ticket, brief, scope["base"], scope["revision"])
+                revision = scope["revision"] if scope["at_head"] else ""
+                fresh = Assignment.for_review("review", ticket, brief, scope["base"], revision)
                 assignment = self._assign(fresh, about)
             if assignment.state != "reported":
                 return assignments.await_report(self.project, self.board, assignment)

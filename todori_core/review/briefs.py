@@ -4,7 +4,7 @@ from todori_core.rendering import render
 from todori_core.review import memo
 from todori_core.review.scope import Scopes
 from todori_core.review.state import Case, History, Smoke
-from todori_core.workers import briefs
+from todori_core.workers import briefs, diffs
 from todori_core.workers.ticket import Ticket
 from todori_core.workspace.project import Project
 
@@ -20,7 +20,9 @@ def for_reviewer(scopes: Scopes, ticket: Ticket, case: Case, smoke: Smoke) -> st
     project, scope = scopes.project, case["scope"]
     history = History.load(project, scopes.board) or History()
     if scope["source"] == "diff":
-        code = briefs.diff_scope(project, scope["base"], scope["revision"])
+        listing, patch = diffs.overview(scopes.git, scope["base"], scope["tree"], uncommitted=True)
+        values = {"listing": listing, "patch": patch, "still_failing": [], "notes": []}
+        code = render("briefs/diff.j2", before=scope["base"][:12], after="", **values)
     else:
         code = render("briefs/files.j2", scope=scope, uncommitted=scopes.uncommitted, limit=LISTED_FILES)
     unowned = [f"{check['name']}: {line}" for check in smoke["checks"] for line in check["unowned"][:5]]

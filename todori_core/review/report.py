@@ -6,12 +6,15 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cache
 
+from todori_core.board.store import Board
 from todori_core.errors import TodoriError
+from todori_core.memory import builds
 from todori_core.rendering import render
 from todori_core.review import artifacts
 from todori_core.review.state import Evidence, Finding, Result, Review, Scope, Smoke
 from todori_core.text import printable
 from todori_core.workers.receipts import MARKS
+from todori_core.workspace.checkouts.snapshots import snapshot
 from todori_core.workspace.files import behind_symlink, write_atomically
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
@@ -20,9 +23,9 @@ KEPT_REPORTS = 10
 _ORDER = ("failed", "unverified", "passed")
 
 
-def write(project: Project, results: list[Result], passes: list[Smoke]) -> str:
+def write(project: Project, board: Board, results: list[Result], passes: list[Smoke]) -> str:
     """Returns a line for the user. The verdicts stand also where it cannot be written."""
-    page = _page(project, results, passes)
+    page = _page(project, board, results, passes)
     try:
         path = artifacts.folder(project) / "report.html"
         if path.is_file() and not path.is_symlink():
@@ -38,13 +41,15 @@ def write(project: Project, results: list[Result], passes: list[Smoke]) -> str:
     return f"Report: {path.relative_to(project.root)}"
 
 
-def _page(project: Project, results: list[Result], passes: list[Smoke]) -> str:
+def _page(project: Project, board: Board, results: list[Result], passes: list[Smoke]) -> str:
     git = Git(project.root)
     file_at = cache(git.file_at)
+    if not all(result["case"]["scope"]["at_head"] for result in results):
+        snapshot(project)  # this makes the working tree that was judged readable, unless it has changed
 
     def excerpt(scope: Scope, evidence: Evidence) -> list[tuple[int, str]]:
         """The cited line and its neighbours, as they were judged."""
-        text = file_at(scope["revision"], evidence["path"]) or b""
+        text = file_at(scope["tree"], evidence["path"]) or b""
         lines = [] if b"\0" in text else [line.decode(errors="replace")[:200] for line in text.splitlines()]
         return list(enumerate(lines, 1))[max(0, evidence["line"] - 2) : evidence["line"] + 2]
 
@@ -64,6 +69,7 @@ def _page(project: Project, results: list[Result], passes: list[Smoke]) -> str:
             time=datetime.now().astimezone().strftime("%Y-%m-%d %H:%M %Z"),
             results=sorted(results, key=lambda result: (_ORDER.index(result["outcome"]), result["task"])),
             passes=passes,
+            builds={result["task"]: builds.load(board, result["task"]) for result in results},
             excerpt=excerpt,
             embedded=embedded,
             unmet_in=_unmet_in,

@@ -16,8 +16,8 @@ class Scope(TypedDict):
 
     source: Source
     at_head: bool  # else the working tree
-    revision: str
-    tree: str
+    revision: str  # of the working tree, only the process that took the snapshot can read this
+    tree: str  # any process can read this once `Scopes.holds` has said yes
     base: str  # where a file that the ticket deleted can still be found
     files: list[str]
     commits: list[str]

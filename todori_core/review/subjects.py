@@ -12,8 +12,9 @@ def wording(ticket: Ticket) -> str:
 
 
 def conditions(settings: Settings) -> str:
-    names = ("checks", "check_timeout", "dev_command", "dev_timeout", "browser", "browser_state")
-    return digest(*(getattr(settings, name) for name in names))
+    for_checks = ("checks", "check_timeout", "prepare", "worktree_files")
+    for_pages = ("dev_command", "dev_timeout", "browser", "browser_state")
+    return digest(*(getattr(settings, name) for name in (*for_checks, *for_pages)))
 
 
 def subject(case: Case) -> str:

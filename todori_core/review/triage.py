@@ -28,7 +28,7 @@ def conclude(project: Project, board: Board, audit: Audit, tasks: list[Task]) ->
     if results:
         from todori_core.review import report
 
-        lines = [*_summary(board, results, passes), report.write(project, results, passes)]
+        lines = [*_summary(board, results, passes), report.write(project, board, results, passes)]
     else:
         lines = [f"Nothing is in {board.roles['qa']}. Build a sprint with /todoist-execute."]
     if any(result["outcome"] == "failed" for result in results):

@@ -9,7 +9,7 @@ from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import Unit
 from todori_core.text import cut_bytes
 from todori_core.workers.briefs import FEEDBACK_BYTES
-from todori_core.workspace.checks.variables import undo_shell_setup
+from todori_core.workspace.checks.shell_setup import undo_shell_setup
 from todori_core.workspace.project import Project
 
 

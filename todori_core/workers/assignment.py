@@ -58,7 +58,7 @@ class Assignment(Stored):
     criteria: int = 0
     ticket: str = ""
     base: str = ""
-    revision: str = ""
+    revision: str = ""  # empty for the user's working tree
     state: Literal["waiting", "running", "reported"] = "waiting"
     launches: int = 0
     session: str = ""

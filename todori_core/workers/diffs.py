@@ -3,6 +3,7 @@
 import shlex
 
 from todori_core.text import cut_bytes
+from todori_core.workspace.checkouts.reading import untracked
 from todori_core.workspace.git import Git
 
 TOTAL_BYTES = 40_000
@@ -22,13 +23,21 @@ def renames(git: Git, before: str, after: str) -> dict[str, str]:
     return {paths[0]: paths[1] for status, paths in changes(git, before, after) if status == "R"}
 
 
-def overview(git: Git, before: str, after: str) -> tuple[list[str], str]:
-    """A line for each file, and as much of the patch as is worth its bytes. No cut is silent."""
+def overview(git: Git, before: str, after: str, *, uncommitted: bool = False) -> tuple[list[str], str]:
+    """A line for each file, and as much of the patch as is worth its bytes. No cut is silent.
+
+    With `uncommitted`, `after` is a snapshot of the user's files, which no reviewer's git can read.
+    """
+    revisions = [before[:12]] if uncommitted else [before[:12], after[:12]]
+    unknown_to_git = set(untracked(git)) if uncommitted else set()
     found, listing, patches, room = changes(git, before, after), [], [], TOTAL_BYTES
     for status, paths in found[:LISTED_FILES]:
         line = f"{paths[-1]}: {_VERBS.get(status) or f'renamed from {paths[0]}'}"
         if paths[-1].endswith(_GENERATED):
             listing.append(f"{line}, generated, not shown")
+            continue
+        if paths[-1] in unknown_to_git:  # it may be a secret, and a brief is stored under .git
+            listing.append(f"{line}, untracked, not shown: open it with Read if it concerns the ticket")
             continue
         patch = _patch(git, before, after, paths) if room > 500 else None
         shown = cut_bytes(patch or "", min(room, FILE_BYTES))
@@ -36,13 +45,14 @@ def overview(git: Git, before: str, after: str) -> tuple[list[str], str]:
             line += ", binary"
         elif shown != patch:
             shown = shown.rpartition("\n")[0]
-            command = shlex.join(["git", "diff", before[:12], after[:12], "--", *paths])
+            command = shlex.join(["git", "diff", *revisions, "--", *paths])
             line += f", {'cut short' if shown else 'not shown'}: read it with `{command}`"
         room -= len(shown.encode())
         listing.append(line)
         patches.append(shown)
     if len(found) > LISTED_FILES:
-        listing.append(f"{len(found) - LISTED_FILES} more: `git diff --stat {before[:12]} {after[:12]}`")
+        command = "git status --short" if uncommitted else shlex.join(["git", "diff", "--stat", *revisions])
+        listing.append(f"{len(found) - LISTED_FILES} more: `{command}`")
     return listing, "\n".join(filter(None, patches))
 
 

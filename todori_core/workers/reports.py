@@ -50,11 +50,11 @@ def verdict(project: Project, assignment: Assignment) -> Verdict:
     parsed = receipts.parse_verdict(
         assignment.message, _root(project, assignment).as_posix(), assignment.criteria
     )
-    git = Git(project.root)
+    git, revision = Git(project.root), assignment.revision or _working_tree(project)
 
     @cache
     def lines_of(path: str) -> list[bytes]:
-        content = git.checked_out(assignment.revision, path)
+        content = git.checked_out(revision, path)
         if content is None and assignment.base:  # a deletion can meet a criterion
             content = git.checked_out(assignment.base, path)
         return [] if content is None else content.splitlines() or [b""]
@@ -66,6 +66,13 @@ def verdict(project: Project, assignment: Assignment) -> Verdict:
             problem = f"it has {len(lines)} lines" if lines else "it is not in the commit"
             raise ReceiptError(f"{place} points nowhere ({problem})")
     return parsed
+
+
+def _working_tree(project: Project) -> str:
+    """No snapshot outlives its process, so it is taken anew. The audit drops a verdict on another tree."""
+    from todori_core.workspace.checkouts.snapshots import snapshot
+
+    return snapshot(project)
 
 
 def _root(project: Project, assignment: Assignment) -> Path:

@@ -44,7 +44,7 @@ class Git:
 
     def raw(self, *arguments: str, stdin: bytes = b"", codes: tuple[int, ...] = (0,)) -> bytes:
         variables = {**environment(), **self.variables}
-        if private_object_stores:
+        if private_object_stores and private_object_stores[0].is_dir():
             variables.setdefault("GIT_ALTERNATE_OBJECT_DIRECTORIES", str(private_object_stores[0]))
         try:
             result = subprocess.run(

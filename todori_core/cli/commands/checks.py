@@ -3,7 +3,7 @@ from dataclasses import asdict
 import click
 
 from todori_core.cli.output import emit, json_option
-from todori_core.text import counted, one_line
+from todori_core.text import counted, listed, one_line
 from todori_core.workspace.checks.model import Check, CheckResult
 from todori_core.workspace.project import Project, find_project
 
@@ -37,7 +37,14 @@ def command(only_list: bool, fresh: bool) -> None:
     # Someone who asks again after a failure may have mended what no file shows, such as a database.
     # The audit must learn of that too, though it may judge another tree.
     forget_results(project, only_failures=True)
-    results = run_checks(project, checks, snapshot(project), reuse=lambda result: not fresh)
+    too_large: list[str] = []
+    commit = snapshot(project, too_large)
+    if too_large:
+        advice = "If they need one, let git track or ignore it."
+        click.echo(
+            f"Untracked and too large, so the checks do without: {listed(too_large)}. {advice}", err=True
+        )
+    results = run_checks(project, checks, commit, reuse=lambda result: not fresh)
     pairs, doubts = list(zip(checks, results, strict=True)), unchecked(checks, results)
     lines = [*(_outcome(check, result) for check, result in pairs), "", *doubts, _summary(results, doubts)]
     emit([{**_about(check), **asdict(result)} for check, result in pairs], "\n".join(lines))

@@ -52,15 +52,12 @@ def photograph(project: Project, scope: Scope, app: App, paths: list[str]) -> li
     described = Check("dev", "custom", app.command, "", folder=app.folder, environment=environment)
     with (
         tempfile.TemporaryDirectory(prefix="todori-") as spare,
-        gate_checkout(project, scope["revision"]) as place,
+        gate_checkout(project, scope["revision"], [environment]) as place,
     ):
         variables = check_variables(place, described, Path(spare))
-        tidy = Reading(place.root, ".").tidy
+        command, tidy = place.relocation.apply(app.command), Reading(place.root, ".").tidy
         try:
-            with serving(app.command, place.root / app.folder, variables, settings.dev_timeout) as (
-                port,
-                server,
-            ):
+            with serving(command, place.root / app.folder, variables, settings.dev_timeout) as (port, server):
                 plan: Plan = {
                     "browser": program,
                     "origin": f"http://localhost:{port}",

@@ -18,8 +18,8 @@ from todori_core.workspace.checks.comparison import unchecked
 from todori_core.workspace.checks.detection import detect_checks
 from todori_core.workspace.checks.model import CheckResult
 from todori_core.workspace.checks.running import run_checks
+from todori_core.workspace.checks.shell_setup import write_shell_setup
 from todori_core.workspace.checks.sight.showing import require_sight
-from todori_core.workspace.checks.variables import write_shell_setup
 
 
 def run(context: Context) -> Event:

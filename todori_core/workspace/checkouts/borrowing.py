@@ -1,6 +1,6 @@
 """Copying the user's ignored files into one of Todori's checkouts, so that no write there reaches theirs.
 
-Nothing is linked: through a hard link or a symlink, a test could empty the user's database.
+Nothing is shared: through a hard link or a symlink, a test could empty the user's database.
 """
 
 import os
@@ -8,86 +8,46 @@ import re
 import shutil
 import stat
 import sys
-from collections.abc import Container
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from todori_core.workspace.checkouts.reading import is_cache
+from todori_core.workspace.checkouts.relocation import Relocation, destination
 
-
-class Size(NamedTuple):
-    bytes: int
-    files: int
-
-
-SMALL = Size(100_000_000, 10_000)  # quick to copy again, so no copy is kept between uses
-LARGEST = Size(1_000_000_000, 100_000)  # installed packages are copied whatever their size
-_NEIGHBOURS_LIMIT = 300
+_ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta")
 _TOOL_CACHES = (".cache", ".vite", ".vite-temp", ".vitest", ".tmp")
 # Launchers and editable installs name the project by its absolute path.
 _NAMING_THE_ROOT = re.compile(r"/(\.?bin/[^/]+|site-packages/([^/]+\.(pth|egg-link)|_+editable.+))$")
 _FICLONE = 0x40049409
 
 
-@dataclass(frozen=True)
-class Relocation:
-    """Folders of the user's, each with the folder that stands in for it."""
-
-    folders: dict[str, str]
-
-    def apply(self, text: str) -> str:
-        """The text with every path into one of those folders turned to its stand-in."""
-        names = "|".join(map(re.escape, sorted(self.folders, key=len, reverse=True)))
-        return re.sub(rf"(?<![\w.-])(?:{names})(?![^/:;'\"\s])", lambda found: self.folders[found[0]], text)
-
-    def including(self, theirs: Path, ours: Path) -> "Relocation":
-        return Relocation({**self.folders, str(theirs): str(ours)})
-
-
 def holds_packages(path: Path) -> bool:
-    return path.name == "node_modules" or (path / "pyvenv.cfg").exists()
+    return path.name == "node_modules" or any(os.path.exists(path / sign) for sign in _ENVIRONMENT_SIGNS)
 
 
-def is_build_folder(path: Path) -> bool:
-    return path.name in (".tox", ".nox") or (path.name == "target" and path.with_name("Cargo.toml").exists())
-
-
-def fits(path: Path, limit: Size) -> bool:
-    if not path.is_dir():
-        return not path.exists() or path.stat().st_size <= limit.bytes
-    size = count = 0
-    for folder, _, names in os.walk(path):
-        count += len(names)
-        for name in names:
-            with suppress(OSError):
-                size += os.lstat(os.path.join(folder, name)).st_size
-        if size > limit.bytes or count > limit.files:
-            return False
-    return True
+def is_worktree(folder: str) -> bool:
+    """Whether the folder is a linked worktree, as people keep in an ignored folder. None is borrowed."""
+    with suppress(OSError):
+        return b"/worktrees/" in Path(folder, ".git").read_bytes()
+    return False
 
 
 def borrow(theirs: Path, ours: Path, relocation: Relocation) -> None:
-    """Make `ours` a copy of `theirs`. Only what differs is copied."""
-    real = theirs.resolve()
-    if real != theirs and relocation.apply(str(real)) == str(real):
-        # A link out of the project, as to a shared .venv. What it leads to is the user's too.
-        relocation = relocation.including(real, ours)
-        theirs = real
+    """Make `ours` a copy of `theirs` in which no path leads back. Only what differs is copied."""
     ours.parent.mkdir(parents=True, exist_ok=True)
-    _mirror(str(theirs), str(ours), relocation, holds_packages(theirs) or ours.name == "node_modules")
+    _mirror(str(theirs), str(ours), relocation, among_packages=False)
 
 
-def link_neighbours(source: Path, target: Path, copied: Container[str] = ()) -> None:
-    """Keep path dependencies such as `../shared`, and a node_modules further up, within reach."""
-    with suppress(OSError):
-        folders = (path for path in source.parent.iterdir() if path.is_dir() and path.name[0] != ".")
-        above = [folder / "node_modules" for folder in source.parents if (folder / "node_modules").is_dir()]
-        for folder in [*islice(folders, _NEIGHBOURS_LIMIT), *above[:1]]:
-            if folder.name != target.name and not target.is_relative_to(folder) and str(folder) not in copied:
-                _link(str(folder), str(target.parent / folder.name))
+def duplicate(original: Path, copy: Path) -> None:
+    """The same for what is Todori's own already, so links and launchers stay as they are."""
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    _mirror(str(original), str(copy), None, among_packages=True)
+
+
+def link(name: Path | str, target: str) -> None:
+    if not os.path.islink(name) or os.readlink(name) != target:
+        remove(name)
+        os.symlink(target, name)
 
 
 def remove(path: Path | str) -> None:
@@ -95,60 +55,106 @@ def remove(path: Path | str) -> None:
         try:
             shutil.rmtree(path)
         except PermissionError:  # a test or a package manager has left a read-only folder
-            for folder, _, _ in os.walk(path):
-                os.chmod(folder, 0o700)
-            shutil.rmtree(path)
+            os.chmod(path, 0o700)
+            for name in os.listdir(path):
+                remove(os.path.join(path, name))
+            os.rmdir(path)
     elif os.path.lexists(path):
         os.unlink(path)
 
 
-def _mirror(theirs: str, ours: str, relocation: Relocation, installed: bool) -> None:
-    with suppress(FileNotFoundError, PermissionError):  # it has just gone, or is not ours to read
+def _mirror(theirs: str, ours: str, relocation: Relocation | None, among_packages: bool) -> None:
+    try:
         found = os.lstat(theirs)
-        if stat.S_ISLNK(found.st_mode):
-            _mirror_link(theirs, ours, relocation)
+        if stat.S_ISREG(found.st_mode):
+            _mirror_file(theirs, ours, found, relocation if among_packages else None)
         elif stat.S_ISDIR(found.st_mode):
-            _mirror_folder(theirs, ours, relocation, installed)
-        elif stat.S_ISREG(found.st_mode) and not theirs.endswith("/.git"):  # that leads to their repository
-            _mirror_file(theirs, ours, found, relocation if installed else None)
-
-
-def _mirror_link(theirs: str, ours: str, relocation: Relocation) -> None:
-    leads_to = os.path.normpath(os.path.join(os.path.dirname(theirs), os.readlink(theirs)))
-    if relocation.apply(leads_to) == leads_to:
-        leads_to = os.path.realpath(leads_to) if os.path.isdir(leads_to) else leads_to
-    _link(relocation.apply(leads_to), ours)
-
-
-def _mirror_folder(theirs: str, ours: str, relocation: Relocation, installed: bool) -> None:
-    if os.path.islink(ours) or not os.path.isdir(ours):
+            _mirror_folder(theirs, ours, relocation, among_packages)
+        elif stat.S_ISLNK(found.st_mode):
+            _mirror_link(theirs, ours, relocation, among_packages)
+    except (FileNotFoundError, PermissionError):  # it has just gone, or is not ours to read
         remove(ours)
-        os.mkdir(ours)
+
+
+def _mirror_link(theirs: str, ours: str, relocation: Relocation | None, among_packages: bool) -> None:
+    target = os.readlink(theirs)
+    if relocation is None:
+        link(ours, target)
+    elif moved := relocation.link_target(theirs, ours, target):
+        link(ours, moved)
+    elif among_packages or not _is_data(theirs):
+        link(ours, destination(theirs, target))  # as to Python itself, or to a library beside the project
+    else:
+        real = os.path.realpath(theirs)
+        if any(Path(folder).is_relative_to(real) for folder in (ours, *relocation.folders)):
+            remove(ours)  # a folder above the project is the way back into it
+        else:  # as to a shared .venv or uploads, which are the user's too
+            _mirror(real, ours, relocation.including(real, ours), among_packages=False)
+
+
+def _is_data(path: str) -> bool:
+    """Not a program or a device, which work only where they are."""
+    return os.path.isdir(path) or (os.path.isfile(path) and not os.access(path, os.X_OK))
+
+
+def _mirror_folder(theirs: str, ours: str, relocation: Relocation | None, among_packages: bool) -> None:
     names = set(os.listdir(theirs))
-    if theirs.endswith("/node_modules"):
+    if ".git" in names and not os.path.isdir(f"{theirs}/.git"):  # such a file leads to their repository
+        names = set() if is_worktree(theirs) else names - {".git"}
+    if os.path.basename(ours) == "node_modules":
         names.difference_update(_TOOL_CACHES)
-    if not installed:
+        among_packages = True
+    elif not names.isdisjoint(_ENVIRONMENT_SIGNS):
+        among_packages = True
+    elif not among_packages:
         names = {name for name in names if not is_cache(name)}
+    _make_folder(ours)
     for name in set(os.listdir(ours)) - names:
-        remove(f"{ours}/{name}")
+        remove(f"{ours}{os.sep}{name}")
     for name in names:
-        _mirror(f"{theirs}/{name}", f"{ours}/{name}", relocation, installed or name == "node_modules")
+        _mirror(f"{theirs}{os.sep}{name}", f"{ours}{os.sep}{name}", relocation, among_packages)
+
+
+def _make_folder(path: str) -> None:
+    with suppress(FileNotFoundError):
+        mode = os.lstat(path).st_mode
+        if stat.S_ISDIR(mode):
+            if mode & 0o700 != 0o700:
+                os.chmod(path, 0o700)
+            return
+        os.unlink(path)
+    os.mkdir(path)
 
 
 def _mirror_file(theirs: str, ours: str, found: os.stat_result, relocation: Relocation | None) -> None:
-    may_name_root = relocation and found.st_size < 100_000 and _NAMING_THE_ROOT.search(theirs)
-    with suppress(FileNotFoundError):
+    try:
         held = os.lstat(ours)
-        same_size = may_name_root or held.st_size == found.st_size
-        if (held.st_mtime_ns, held.st_mode) == (found.st_mtime_ns, found.st_mode) and same_size:
+    except FileNotFoundError:
+        pass
+    else:
+        # An installer may have put a hard link here, to a store that the user's packages share.
+        alike = held.st_mtime_ns == found.st_mtime_ns and held.st_mode == found.st_mode and held.st_nlink == 1
+        if alike and (held.st_size == found.st_size or (relocation and _may_name_root(ours, found))):
             return
         remove(ours)
-    if relocation and may_name_root and b"\0" not in (content := Path(theirs).read_bytes()):
+    if relocation and _may_name_root(ours, found) and b"\0" not in (content := Path(theirs).read_bytes()):
         Path(ours).write_bytes(os.fsencode(relocation.apply(os.fsdecode(content))))
-    elif found.st_size < 1_000_000 or not _clone(theirs, ours):
-        shutil.copyfile(theirs, ours)
+    else:
+        _copy_content(theirs, ours, found.st_size)
     os.chmod(ours, stat.S_IMODE(found.st_mode))
     os.utime(ours, ns=(found.st_atime_ns, found.st_mtime_ns))
+
+
+def _may_name_root(path: str, found: os.stat_result) -> bool:
+    return found.st_size < 100_000 and bool(_NAMING_THE_ROOT.search(path))
+
+
+def _copy_content(theirs: str, ours: str, size: int) -> None:
+    if size < 1_000_000:  # shutil's precautions would take longer than the copy
+        with open(theirs, "rb", buffering=0) as source, open(ours, "xb") as target:
+            target.write(source.readall())
+    elif not _clone(theirs, ours):
+        shutil.copyfile(theirs, ours)
 
 
 def _clone(theirs: str, ours: str) -> bool:
@@ -160,9 +166,3 @@ def _clone(theirs: str, ours: str) -> bool:
             fcntl.ioctl(target, _FICLONE, source.fileno())
             return True
     return False
-
-
-def _link(destination: str, name: str) -> None:
-    if not os.path.islink(name) or os.readlink(name) != destination:
-        remove(name)
-        os.symlink(destination, name)

@@ -6,12 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from todori_core.errors import TodoriError
-from todori_core.workspace.dependencies.install import install_plan
+from todori_core.workspace.checkouts.reading import project_git
+from todori_core.workspace.dependencies.declared import reader_for
+from todori_core.workspace.dependencies.install import LOCKED, VENV_NAMES, install_plan
 from todori_core.workspace.dependencies.manifests import manifests_changed
-from todori_core.workspace.git import Git
 from todori_core.workspace.processes import run_process
 from todori_core.workspace.project import Project
 from todori_core.workspace.temporary import digest
+from todori_core.workspace.toolchains import outputs
+from todori_core.workspace.toolchains.survey import Survey, search_path
+
+_LOCK_FILES = {name for locks in LOCKED.values() for name in locks}
 
 
 class EquipError(TodoriError):
@@ -24,17 +29,24 @@ class EquipError(TodoriError):
 
 class Install(NamedTuple):
     manifests: list[str]
-    key: str  # stands for their content
+    key: str  # stands for the content of all manifests and lock files
 
 
-def install_needed(project: Project, commit: str) -> Install | None:
+def install_needed(project: Project, commit: str, *, for_manifests: bool = True) -> Install | None:
     """What this commit needs beyond a copy of the packages that the user has for their own."""
-    git, settings = Git(project.root), project.settings
-    manifests = manifests_changed(git, "HEAD", commit)
+    git, settings = project_git(project), project.settings
+    manifests = manifests_changed(git, "HEAD", commit) if for_manifests else []
     # With `worktree_files`, the user counts on `install` to make what a checkout is not given.
     if not manifests and not (settings.install and settings.worktree_files is not None):
         return None
-    return Install(manifests, digest(settings.install, [git.file_at(commit, path) for path in manifests]))
+    described = {path: entry for path, entry in git.entries(commit).items() if _describes_packages(path)}
+    return Install(manifests, digest(settings.install, described))
+
+
+def _describes_packages(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    may_be_manifest = name.endswith((".txt", ".in", ".toml", ".json", ".mod"))  # quicker than its reader
+    return name.endswith(".lock") or name in _LOCK_FILES or (may_be_manifest and reader_for(path) is not None)
 
 
 def install(project: Project, root: Path, manifests: list[str], variables: dict[str, str]) -> None:
@@ -57,14 +69,14 @@ def install_commands(project: Project, manifests: list[str]) -> list[str]:
     return commands
 
 
-def prepare_commands(project: Project, root: Path) -> list[str]:
+def prepare_commands(project: Project, root: Path, files: list[str]) -> list[str]:
+    """The setting, else the usual commands for a tree with these files."""
     setting = project.settings.prepare
     if setting != "":
         return [setting] if setting else []
-    from todori_core.workspace.toolchains.outputs import usual_prepare
-    from todori_core.workspace.toolchains.survey import Survey
-
-    return usual_prepare(Survey(Project(root, root / ".git", root / ".git")))
+    if not outputs.may_need_prepare(files):
+        return []
+    return outputs.usual_prepare(Survey(Project(root, root / ".git", root / ".git")))
 
 
 def prepare(project: Project, root: Path, command: str, variables: dict[str, str]) -> None:
@@ -76,9 +88,6 @@ def prepare(project: Project, root: Path, command: str, variables: dict[str, str
 
 def _with_tools(root: Path, variables: dict[str, str]) -> dict[str, str]:
     """With this tree's own tools first on PATH, so that a bare `pip` installs here."""
-    from todori_core.workspace.dependencies.install import VENV_NAMES
-    from todori_core.workspace.toolchains.survey import search_path
-
     found = (str(root / name) for name in VENV_NAMES if os.path.isfile(root / name / "pyvenv.cfg"))
     python_environment = next(found, variables.get("VIRTUAL_ENV", ""))
     path = search_path(root, ".", python_environment, variables.get("PATH"))

@@ -1,7 +1,8 @@
 """Which of a working tree's files are source, which are ignored, and which are Todori's own."""
 
 import os
-from fnmatch import fnmatch
+import re
+from fnmatch import translate
 from pathlib import Path
 
 from todori_core.errors import TodoriError
@@ -14,6 +15,7 @@ CACHES = (
     "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".coverage", ".coverage.*",
     "htmlcov", ".eslintcache", "*.tsbuildinfo", ".next", ".turbo", ".expo", ".nyc_output", ".DS_Store",
 )  # fmt: skip
+_CACHE_NAME = re.compile("|".join(map(translate, CACHES)))
 _INSTALLED = ("node_modules", ".venv", ".tox", ".nox", "*.egg-info")
 
 
@@ -35,7 +37,7 @@ def is_own(path: str) -> bool:
 
 
 def is_cache(path: str) -> bool:
-    return any(fnmatch(os.path.basename(path.rstrip("/")), pattern) for pattern in CACHES)
+    return bool(_CACHE_NAME.match(os.path.basename(path.rstrip("/"))))
 
 
 def untracked(git: Git, *options: str) -> list[str]:

@@ -12,9 +12,14 @@ from pathlib import Path
 from todori_core.workspace.checkouts.borrowing import remove
 from todori_core.workspace.git import Git, private_object_stores
 
+# Those of the user's settings that decide what is in a file, or who commits.
 _SETTINGS = (
-    r"^(core\.(autocrlf|eol|filemode|symlinks|ignorecase|excludesfile|attributesfile)$|filter\.|user\.)"
+    r"^(core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|excludesfile|attributesfile)$"
+    r"|filter\.|user\.)"
 )
+_OWN_SETTINGS = {"core.bare": "false", "core.fsmonitor": "false", "core.splitIndex": "false"}
+_COPIED = ("shallow", "info/exclude", "info/attributes")
+_FILTER_STORES = ("lfs", "git-crypt")
 
 
 def git_in(root: Path) -> Git:
@@ -23,20 +28,30 @@ def git_in(root: Path) -> Git:
 
 
 def follow(source: Git, root: Path, head: str) -> Git:
-    """Create the git directory if need be, and give it the user's branches and tags, with HEAD at `head`."""
-    git, folder = git_in(root), root / ".git"
-    objects, shallow, excludes = source.own_paths("objects", "shallow", "info/exclude")
-    if not (folder / "objects/info/alternates").exists():
-        _create(source, root, objects.resolve().parent)
-    stores = [objects.resolve(), *private_object_stores]
+    """Make the git directory anew, with the user's branches and tags, and HEAD at `head`.
+
+    Only its index is kept, which spares git reading the files that are unchanged.
+    """
+    folder = root / ".git"
+    _clear(folder)
+    objects, *originals = source.own_paths("objects", *_COPIED)
+    stores = [objects.resolve(), *filter(Path.is_dir, private_object_stores)]
+    (folder / "objects/info").mkdir(parents=True)
     (folder / "objects/info/alternates").write_bytes(b"".join(os.fsencode(store) + b"\n" for store in stores))
-    _copy_references(source, folder, head)
-    (folder / "info").mkdir(exist_ok=True)
-    for theirs, ours in ((shallow, folder / "shallow"), (excludes, folder / "info/exclude")):
-        remove(ours)
+    (folder / "info").mkdir()
+    for original, name in zip(originals, _COPIED, strict=True):
         with suppress(FileNotFoundError):
-            shutil.copyfile(theirs, ours)
-    return git
+            shutil.copyfile(original, folder / name)
+    for name in _FILTER_STORES:
+        if (stores[0].parent / name).is_dir():
+            (folder / name).symlink_to(stores[0].parent / name)
+    _copy_settings(source, folder, sha256=len(head) == 64)
+    _copy_references(source, folder, head)
+    return git_in(root)
+
+
+def check_out(git: Git, commit: str) -> None:
+    git("read-tree", "--reset", "-u", "--no-sparse-checkout", "--no-recurse-submodules", commit)
 
 
 def exclude(root: Path, paths: list[str]) -> None:
@@ -46,27 +61,45 @@ def exclude(root: Path, paths: list[str]) -> None:
         file.write(os.fsencode("\n".join(["", *patterns, ""])))
 
 
-def _create(source: Git, root: Path, users_git_dir: Path) -> None:
-    root.mkdir(parents=True, exist_ok=True)
-    hashes = source("rev-parse", "--show-object-format")
-    plain = Git(root, {"GIT_DEFAULT_REF_FORMAT": "files"})
-    plain("init", "--quiet", "--template=", f"--object-format={hashes}")
-    git = git_in(root)
-    settings = source.optional("config", "--local", "-z", "--get-regexp", _SETTINGS) or ""
-    for setting in settings.split("\0"):
-        if "\n" in setting:
-            git("config", *setting.split("\n", 1))
-    git("config", "core.fsmonitor", "false")
-    for store in ("lfs", "git-crypt"):
-        if (users_git_dir / store).is_dir() and not (root / ".git" / store).exists():
-            (root / ".git" / store).symlink_to(users_git_dir / store)
+def _clear(folder: Path) -> None:
+    """What a script has left here, such as a hook, a setting or a lock, must not outlast its tree."""
+    for path in (folder.parent, folder):
+        if path.is_symlink() or not path.is_dir():
+            remove(path)
+            path.mkdir(parents=True)
+    for path in folder.iterdir():
+        if path.name != "index":
+            remove(path)
+
+
+def _copy_settings(source: Git, folder: Path, *, sha256: bool) -> None:
+    listed = os.fsdecode(source.raw("config", "-z", "--get-regexp", _SETTINGS, codes=(0, 1)))
+    settings = {}
+    for row in listed.split("\0")[:-1]:
+        key, has_value, value = row.partition("\n")
+        settings[key] = value if has_value else "true"
+    settings |= _OWN_SETTINGS | {"core.repositoryformatversion": "1" if sha256 else "0"}
+    if sha256:
+        settings["extensions.objectformat"] = "sha256"
+    (folder / "config").write_bytes(os.fsencode("".join(_as_written(*item) for item in settings.items())))
+
+
+def _as_written(key: str, value: str) -> str:
+    """One setting in git's own format. To have git write each would cost a process for each."""
+
+    def quoted(text: str) -> str:
+        return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+    section, _, rest = key.partition(".")
+    subsection, _, name = rest.rpartition(".")
+    heading = f"{section} {quoted(subsection)}" if subsection else section
+    return f"[{heading}]\n\t{name} = {quoted(value)}\n"
 
 
 def _copy_references(source: Git, folder: Path, head: str) -> None:
     """Builds read tags, and hooks read the name of the branch."""
     listed = ("refs/heads", "refs/tags", "refs/remotes")
     rows = source.raw("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)", *listed).splitlines(True)
-    remove(folder / "refs")
     (folder / "refs").mkdir()
     (folder / "packed-refs").write_bytes(b"".join(row[1:] for row in rows))
     branch = next((os.fsdecode(row.split()[1]) for row in rows if row.startswith(b"*")), None)

@@ -4,7 +4,9 @@ import atexit
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
 from todori_core.workspace.checkouts.reading import is_own, project_git, untracked
@@ -12,19 +14,30 @@ from todori_core.workspace.git import SUBMODULE, Git, private_object_stores
 from todori_core.workspace.project import Project
 from todori_core.workspace.temporary import private_folder
 
+UNTRACKED_BYTES = 30_000_000  # they are stored and checked out anew for each call
+_EMAIL = "todori@localhost"
 _IDENTITY = {
     f"GIT_{role}_{part}": value
     for role in ("AUTHOR", "COMMITTER")
-    for part, value in {"NAME": "Todori", "EMAIL": "todori@localhost", "DATE": "946684800 +0000"}.items()
+    for part, value in {"NAME": "Todori", "EMAIL": _EMAIL, "DATE": "946684800 +0000"}.items()
 }
 
 
-def snapshot(project: Project) -> str:
+def snapshot(project: Project, too_large: list[str] | None = None) -> str:
     """The user's files as they are, as a commit that only this process can read.
 
-    Untracked files may be huge or secret, so their content never enters the user's repository.
+    Untracked files may be huge or secret, so their content never enters the user's repository. Past a
+    limit, the largest are left out, and are added to `too_large`.
     """
-    return _working_commit(project_git(project))
+    return _working_commit(project_git(project), [] if too_large is None else too_large)
+
+
+def added_by_snapshot(git: Git, commit: str) -> list[str]:
+    """The files that a snapshot has and its parent lacks. A commit of the user's has none."""
+    if not git("rev-list", "--no-walk", "--fixed-strings", f"--committer=<{_EMAIL}>", commit, "--"):
+        return []
+    options = ("-r", "-z", "--root", "--no-commit-id", "--name-only", "--no-renames", "--diff-filter=A")
+    return git.fields("diff-tree", *options, commit, "--")
 
 
 def commit_of(git: Git, tree: str, parent: str | None) -> str:
@@ -38,41 +51,57 @@ def commit_of(git: Git, tree: str, parent: str | None) -> str:
 def update_index(git: Git, paths: list[str]) -> None:
     """Bring these paths of the index up to date with the files."""
     gone = {path for path in paths if not _is_file_or_checkout(git.root, path)}
-    _update(git, ["--force-remove"], sorted(gone))
-    _update(git, ["--add", "--remove", "--replace"], sorted(set(paths) - gone))
+    update_paths(git, ["--force-remove"], sorted(gone))
+    update_paths(git, ["--add", "--remove", "--replace"], sorted(set(paths) - gone))
 
 
-def _working_commit(git: Git, *, unless_clean: bool = False) -> str:
+def _working_commit(git: Git, too_large: list[str], *, unless_clean: bool = False) -> str:
     [objects] = git.own_paths("objects")
     private = {
         "GIT_OBJECT_DIRECTORY": str(_private_store()),
         "GIT_ALTERNATE_OBJECT_DIRECTORIES": str(objects),
     }
     with git.with_index_copy(**private) as own:
-        tree, head = _working_tree(own), git.head()
+        tree, head = _working_tree(own, too_large), git.head()
         if unless_clean and head and git("rev-parse", "HEAD^{tree}") == tree:
             return head
         return commit_of(own, tree, head)
 
 
-def _working_tree(git: Git) -> str:
-    rows = [row.split("\t", 1) for row in git.fields("ls-files", "-z", "-v", "--stage")]
+def _working_tree(git: Git, too_large: list[str]) -> str:
+    listed = git.fields("ls-files", "-z", "-v", "--stage")
+    rows = [row.split("\t", 1) for row in listed if not row.startswith("H 10")]  # but for ordinary files
     _reveal(git, [path for about, path in rows if about[0] in "hsS" and os.path.lexists(git.root / path)])
     paths = [path for path in git.fields("ls-files", "-z", "--modified") if not is_own(path)]
     paths += [path for about, path in rows if not about.endswith(" 0")]
     # A path with a slash at its end is another repository.
-    paths += [path for path in untracked(git) if not path.endswith("/")]
-    update_index(git, paths)
+    new = [path for path in untracked(git) if not path.endswith("/")]
+    left_out = _past_the_limit(git.root, new)
+    too_large += sorted(left_out)
+    update_index(git, [*paths, *(path for path in new if path not in left_out)])
     for about, path in rows:
         if about[2:8] == SUBMODULE and (git.root / path / ".git").exists():
-            commit = _working_commit(Git(git.root / path), unless_clean=True)
+            inside: list[str] = []
+            commit = _working_commit(Git(git.root / path), inside, unless_clean=True)
+            too_large += [f"{path}/{name}" for name in inside]
             git("update-index", "--add", "--cacheinfo", SUBMODULE, commit, path)
     return git("write-tree")
 
 
+def _past_the_limit(root: Path, paths: list[str]) -> set[str]:
+    """The largest files, without which the others fit."""
+    sizes = {}
+    for path in paths:
+        with suppress(OSError):
+            sizes[path] = os.lstat(root / path).st_size
+    smallest_first = sorted(sizes, key=lambda path: sizes[path])
+    totals = accumulate(sizes[path] for path in smallest_first)
+    return {path for path, total in zip(smallest_first, totals, strict=True) if total > UNTRACKED_BYTES}
+
+
 def _private_store() -> Path:
     """A folder for git objects that ends with this process. Those of killed processes are cleared away."""
-    if not private_object_stores:
+    if not private_object_stores or not private_object_stores[0].is_dir():
         import psutil
 
         folder = private_folder("snapshots")
@@ -80,7 +109,7 @@ def _private_store() -> Path:
             owner = other.name.partition("-")[0]
             if not owner.isdecimal() or not psutil.pid_exists(int(owner)):
                 shutil.rmtree(other, ignore_errors=True)
-        private_object_stores.append(Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=folder)))
+        private_object_stores[:] = [Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=folder))]
         atexit.register(shutil.rmtree, private_object_stores[0], ignore_errors=True)
     return private_object_stores[0]
 
@@ -94,11 +123,12 @@ def _is_file_or_checkout(root: Path, path: str) -> bool:
 
 def _reveal(git: Git, paths: list[str]) -> None:
     """Edits that the user hides from `git status` are in the tree all the same."""
-    _update(git, ["--no-assume-unchanged"], paths)
-    _update(git, ["--no-skip-worktree"], paths)
+    update_paths(git, ["--no-assume-unchanged"], paths)
+    update_paths(git, ["--no-skip-worktree"], paths)
 
 
-def _update(git: Git, options: list[str], paths: list[str]) -> None:
+def update_paths(git: Git, options: list[str], paths: list[str]) -> None:
+    """Run `git update-index` on any number of paths."""
     if paths:
         names = b"".join(os.fsencode(path) + b"\0" for path in paths)
         git("update-index", "--no-split-index", *options, "-z", "--stdin", stdin=names)

@@ -9,12 +9,14 @@ from pathlib import Path
 
 from todori_core.workspace.checkouts.borrowing import remove
 from todori_core.workspace.checkouts.checkout import Checkout
+from todori_core.workspace.checkouts.equipping import EquipError, install_needed
 from todori_core.workspace.checkouts.reading import is_own, untracked
-from todori_core.workspace.checkouts.snapshots import commit_of, update_index
-from todori_core.workspace.files import behind_symlink, write_atomically
+from todori_core.workspace.checkouts.snapshots import commit_of, update_index, update_paths
+from todori_core.workspace.files import behind_symlink, content_of, write_atomically
 from todori_core.workspace.git import EXECUTABLE, SUBMODULE, SYMLINK, Git
 from todori_core.workspace.project import WORKBENCH_NOTE
 
+SHELL_SETUP = ".todori-shell"  # beside a workbench; claude/shell-setup.sh knows this name too
 _IDLE = ".idle"
 
 
@@ -29,33 +31,42 @@ class Workbench(Checkout):
         """Hold the base, with the attempt's changes, if there is one, as uncommitted work."""
         with suppress(OSError):
             (self.root.parent / _IDLE).rename(self.root)
-        remove(self.root / WORKBENCH_NOTE)
-        self.move_to(base, base, may_install=True)
-        self.prepare()
+        install = install_needed(self.project, base)
+        if install and attempt:  # the attempt's own manifests may not be approved
+            self.move_to(base, base, install)
+        self.move_to(attempt or base, base, install)
+        try:
+            self.prepare()
+        except EquipError:
+            if not attempt:  # else it may be the attempt's fault, which its worker must get to mend
+                raise
         if attempt:
-            self.git("read-tree", "--reset", "-u", "--no-recurse-submodules", attempt)
             self.git("read-tree", "--reset", base)
         note = {"checkout": str(self.project.root), "lane": self.project.lane, "task": task}
         write_atomically(self.root / WORKBENCH_NOTE, json.dumps(note))
 
     def close(self) -> None:
         """Put it away. Its files stay under another name, so that the next unit need not check them out."""
+        remove(self.root.parent / SHELL_SETUP)
         if self.root.is_dir():
             remove(self.root / WORKBENCH_NOTE)
             self.return_borrowed()
+        if self.root.is_dir():
             remove(self.root.parent / _IDLE)
             self.root.rename(self.root.parent / _IDLE)
 
     def snapshot(self, base: str) -> Snapshot:
         """Store the tree as it is in the user's repository. The same files give the same commit."""
-        os.utime(self.root / WORKBENCH_NOTE)
-        [objects] = Git(self.project.root).own_paths("objects")
+        with suppress(FileNotFoundError):  # a script has made the repository anew
+            os.utime(self.root / WORKBENCH_NOTE)
+        objects, excludes = Git(self.project.root).own_paths("objects", "info/exclude")
         with self.git.with_index_copy(GIT_OBJECT_DIRECTORY=str(objects)) as git:
             git("read-tree", "--reset", base)
             edited, left_out = self._edited(git)
-            new = self._new(git, base, edited)
+            new = self._new(git, base, edited, excludes)
             left_out |= {path.rstrip("/"): "it is another repository" for path in new if path.endswith("/")}
-            update_index(git, [path for path in [*edited, *new] if not path.endswith("/")])
+            files = [path for path in [*edited, *new] if not path.endswith("/")]
+            update_index(git, [path for path in files if not self._is_redirected(path)])
             return Snapshot(commit_of(git, git("write-tree"), base), left_out)
 
     def write(self, files: dict[str, bytes | None], modes: dict[str, str] | None = None) -> None:
@@ -76,6 +87,9 @@ class Workbench(Checkout):
 
     def _edited(self, git: Git) -> tuple[list[str], dict[str, str]]:
         """The base's files that differ, and its submodules that do."""
+        redirected = self.inventory.redirected
+        marked = git.fields("ls-files", "-z", "--", *redirected) if redirected else []
+        update_paths(git, ["--no-assume-unchanged"], marked)
         fields = git.fields("diff-files", "-z", "--raw", "--no-renames", "--ignore-submodules=none")
         edited, submodules = [], {}
         for about, path in zip(fields[::2], fields[1::2], strict=True):
@@ -85,27 +99,33 @@ class Workbench(Checkout):
                 edited.append(path)
         return edited, submodules
 
-    def _new(self, git: Git, base: str, edited: list[str]) -> list[str]:
+    def _is_redirected(self, path: str) -> bool:
+        """Whether it is a link that Todori has turned from the user's checkout, and nobody has changed."""
+        target = self.inventory.redirected.get(path)
+        return target is not None and content_of(self.root / path) == os.fsencode(target)
+
+    def _new(self, git: Git, base: str, edited: list[str], excludes: Path) -> list[str]:
         """The new files, but for all that is borrowed, or ignored here or in the base."""
         inventory = self.inventory
-        theirs = tuple(
-            f"{path}/" for path in [*inventory.borrowed, *inventory.prepared, *inventory.installed]
-        )
-        new = [path for path in untracked(git) if not f"{path}/".startswith(theirs)]
+        apart = [*inventory.borrowed, *inventory.too_large, *inventory.prepared, *inventory.installed]
+        folders = tuple(f"{path}/" for path in apart)
+        options = [f"--exclude-from={excludes}"] if excludes.is_file() else []
+        new = [path for path in untracked(git, *options) if not f"{path}/".startswith(folders)]
         if new and any(os.path.basename(path) == ".gitignore" for path in [*edited, *new]):
-            ignored_before = self._ignored_in(base, new)
+            ignored_before = _ignored_in(git, base, new)
             return [path for path in new if path not in ignored_before]
         return new
 
-    def _ignored_in(self, commit: str, paths: list[str]) -> set[str]:
-        """A scaffolder may overwrite .gitignore, and so lay bare what must never be committed."""
-        with tempfile.TemporaryDirectory(prefix="todori-") as folder:
-            for name in self.git.entries(commit):
-                if os.path.basename(name) == ".gitignore":
-                    Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                    Path(folder, name).write_bytes(self.git.file_at(commit, name) or b"")
-            git = Git(Path(folder), {**self.git.variables, "GIT_WORK_TREE": folder})
-            listing = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
-            question = ("--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin")
-            answer = git.raw(*question, stdin=listing, codes=(0, 1))
-        return {path.removeprefix("./") for path in os.fsdecode(answer).split("\0")}
+
+def _ignored_in(git: Git, commit: str, paths: list[str]) -> set[str]:
+    """A scaffolder may overwrite .gitignore, and so lay bare what must never be committed."""
+    with tempfile.TemporaryDirectory(prefix="todori-") as folder:
+        for name in git.entries(commit):
+            if os.path.basename(name) == ".gitignore":
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(folder, name).write_bytes(git.file_at(commit, name) or b"")
+        there = Git(Path(folder), {**git.variables, "GIT_WORK_TREE": folder})
+        listing = b"".join(os.fsencode(f"./{path}") + b"\0" for path in paths)
+        question = ("--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin")
+        answer = there.raw(*question, stdin=listing, codes=(0, 1))
+    return {path.removeprefix("./") for path in os.fsdecode(answer).split("\0")}

@@ -35,7 +35,7 @@ def run_checks(
     """
     if not checks:
         return []
-    run = _Run(project, commit, {result.name: result for result in baseline or ()}, may_install)
+    run = _Run(project, commit, checks, baseline or (), may_install)
     for check in checks:
         if check.missing:
             run.results[check] = CheckResult(
@@ -56,9 +56,16 @@ def run_checks(
 
 class _Run:
     def __init__(
-        self, project: Project, commit: str, baseline: dict[str, CheckResult], may_install: bool
+        self,
+        project: Project,
+        commit: str,
+        checks: list[Check],
+        baseline: Iterable[CheckResult],
+        may_install: bool,
     ) -> None:
-        self.project, self.commit, self.baseline, self.may_install = project, commit, baseline, may_install
+        self.project, self.commit, self.may_install = project, commit, may_install
+        self.environments = {check.environment for check in checks}
+        self.baseline = {result.name: result for result in baseline}
         self.cache = Cache(project, commit)
         self.results: dict[Check, CheckResult] = {}
         self.cancel = threading.Event()
@@ -69,7 +76,7 @@ class _Run:
         queues = [[check for check in checks if check.kind not in READING_KINDS]]
         queues += [[check] for check in checks if check.kind in READING_KINDS]
         workers = max(2, min(os.cpu_count() or 2, 4))
-        with unwinding_on_signals(), self._checkout(checks) as checkout, ThreadPoolExecutor(workers) as pool:
+        with unwinding_on_signals(), self._checkout() as checkout, ThreadPoolExecutor(workers) as pool:
             try:
                 list(pool.map(lambda queue: self._in_turn(queue, checkout), queues))
             finally:
@@ -78,22 +85,20 @@ class _Run:
     def _in_turn(self, checks: list[Check], checkout: Checkout) -> None:
         for check in checks:
             result = execute(checkout, check, self.baseline.get(check.name), self.cancel)
-            if checkout.changed_paths():
+            if checkout.edited_paths() or checkout.new_paths():
                 return
             self._keep(check, result)
 
     def alone(self, check: Check) -> None:
         """By itself on a fresh tree, so that whatever changes is this check's doing."""
-        with self._checkout([check]) as checkout:
+        with self._checkout() as checkout:
             result = execute(checkout, check, self.baseline.get(check.name))
-            changed = checkout.changed_paths()
-            edited = checkout.edited_paths() if changed else []
-        self.cache.note_writer(check, bool(changed))
+            edited = checkout.edited_paths()
+            self.cache.note_writer(check, bool(edited or checkout.new_paths()))
         self._keep(check, _blamed(result, [path for path in edited if not path.endswith(_NEVER_STEADY)]))
 
-    def _checkout(self, checks: list[Check]) -> AbstractContextManager[Checkout]:
-        environments = {check.environment for check in checks}
-        return gate_checkout(self.project, self.commit, environments, may_install=self.may_install)
+    def _checkout(self) -> AbstractContextManager[Checkout]:
+        return gate_checkout(self.project, self.commit, self.environments, may_install=self.may_install)
 
     def _keep(self, check: Check, result: CheckResult) -> None:
         self.results[check] = result

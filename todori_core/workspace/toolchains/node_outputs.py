@@ -60,7 +60,7 @@ def _command(package: Package, program: str, arguments: str) -> str:
 
 
 OUTPUTS = (
-    Output(r"[^/]+\.prisma", _generate_prisma_client, checks_need_it=True),
+    Output(r"[^/]+\.prisma", _generate_prisma_client, checks_need_it=True, extension=".prisma"),
     Output(r"migrations/[^/]+/migration\.sql", _migrate_prisma),
     Output(r"meta/_journal\.json", _migrate_drizzle),
 )

@@ -17,11 +17,13 @@ class Output:
     remake: Callable[[Survey, list[str]], Iterable[str]]  # the commands for such paths, run from the root
     checks_need_it: bool = False  # so it is remade on each fresh tree
     needs: str = ""  # a program of the system's, without which that is not tried
+    extension: str = ""  # of all its sources, which spares a large tree the pattern
 
     def sources_among(self, paths: list[str]) -> list[str]:
         pattern = re.compile(rf"(^|/)({self.sources})$")
         others = FOREIGN_FOLDERS - {"templates", "template"}
-        return [path for path in paths if pattern.search(path) and others.isdisjoint(path.split("/"))]
+        likely = [path for path in paths if path.endswith(self.extension)]
+        return [path for path in likely if pattern.search(path) and others.isdisjoint(path.split("/"))]
 
 
 def in_folder(folder: str, command: str) -> str:

@@ -16,6 +16,11 @@ def usual_prepare(survey: Survey) -> list[str]:
     return _remaking(survey, possible, survey.files)
 
 
+def may_need_prepare(files: list[str]) -> bool:
+    """Whether `usual_prepare` could find anything, by the paths alone."""
+    return any(output.sources_among(files) for output in _OUTPUTS if output.checks_need_it)
+
+
 def follow_ups(survey: Survey, changed: list[str]) -> list[str]:
     """What the user must run, each from the root of their checkout, after a commit of these paths."""
     return _remaking(survey, _OUTPUTS, changed)

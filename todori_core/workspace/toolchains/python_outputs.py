@@ -82,9 +82,13 @@ def _installed(survey: Survey, folder: str, program: str) -> str:
 
 OUTPUTS = (
     Output(
-        r"[^/]+/LC_MESSAGES/django(js)?\.po", _compile_django_messages, checks_need_it=True, needs="msgfmt"
+        r"[^/]+/LC_MESSAGES/django(js)?\.po",
+        _compile_django_messages,
+        checks_need_it=True,
+        needs="msgfmt",
+        extension=".po",
     ),
-    Output(r"[^/]+/LC_MESSAGES/\w[\w.-]*\.po", _compile_babel_catalogs, checks_need_it=True),
+    Output(r"[^/]+/LC_MESSAGES/\w[\w.-]*\.po", _compile_babel_catalogs, checks_need_it=True, extension=".po"),
     Output(r"migrations/\d[^/]*\.py", _migrate_django),
     Output(r"versions/(?!__init__)[^/]+\.py", _migrate_alembic),
 )
