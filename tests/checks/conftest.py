@@ -10,7 +10,7 @@ from tests.support.tools import search_path
 
 @pytest.fixture(autouse=True)
 def own_temporary_folder(tmp_path_factory, monkeypatch):
-    """Scratch checkouts end with the test, and the tools that develop Todori stand in for a user's."""
+    """Todori's checkouts end with the test, and the tools that develop Todori stand in for a user's."""
     folder = tmp_path_factory.mktemp("temporary")
     monkeypatch.setenv("TMPDIR", str(folder))
     monkeypatch.setattr(tempfile, "tempdir", None)

@@ -6,12 +6,19 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
+from pathlib import Path
 
 from tests.support.tools import npm_tool
+from todori_core.workspace.checkouts.gate import gate_checkout
+from todori_core.workspace.checkouts.places import root_for
 from todori_core.workspace.checkouts.snapshots import snapshot
+from todori_core.workspace.checkouts.workbench import Workbench
 from todori_core.workspace.checks.comparison import regressions
 from todori_core.workspace.checks.detection import detect_checks
 from todori_core.workspace.checks.running import run_checks
+from todori_core.workspace.checks.variables import tool_variables
+from todori_core.workspace.processes import run_process
 
 NODE_TOOLS = (
     "@biomejs/biome@2.6.12", "bun@1.5.0", "eslint@9.39.5", "jest@29.7.0", "pnpm@9.15.9", "prettier@3.10.3",
@@ -61,6 +68,32 @@ def state(repo):
             )
     index = (repo.root / ".git/index").read_bytes()
     return files, index, repo.git("for-each-ref"), repo.git("worktree", "list")
+
+
+def run_in(checkout, command, environment=""):
+    """The output of a command that must succeed."""
+    finished = run_process(command, checkout.root, 120, tool_variables(checkout, ".", environment))
+    assert finished.code == 0, finished.output
+    return finished.output
+
+
+def shell(repo, command, commit="HEAD", environment="", **options):
+    """The same, in the gate's checkout."""
+    with gate_checkout(repo.project, commit, [environment], **options) as checkout:
+        return run_in(checkout, command, environment)
+
+
+def open_workbench(repo, attempt="", environment=""):
+    workbench = Workbench(repo.project, root_for(repo.project, "bench"), [environment])
+    workbench.open(1, repo.git("rev-parse", "HEAD"), attempt)
+    return workbench
+
+
+def copies_of(text, folder=None):
+    """The files that hold this text, in the temporary folder unless another is given."""
+    places = os.walk(folder or tempfile.gettempdir())
+    files = (Path(place, name) for place, _, names in places for name in names)
+    return [file for file in files if not file.is_symlink() and text.encode() in file.read_bytes()]
 
 
 def found(repo):

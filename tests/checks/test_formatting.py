@@ -1,4 +1,4 @@
-from tests.checks.helpers import found, install_node_tools, package, run, settings, state
+from tests.checks.helpers import found, install_node_tools, open_workbench, package, run, settings, state
 from todori_core.workspace.checkouts.snapshots import snapshot
 from todori_core.workspace.checks.formatting import formatted
 
@@ -8,7 +8,8 @@ def wanted_after(repo, files):
     before = list(run(repo, "HEAD").values())
     repo.write(files)
     after, untouched = list(run(repo).values()), state(repo)
-    changes = formatted(repo.project, checks, before, after, snapshot(repo.project), files)
+    workbench = open_workbench(repo, snapshot(repo.project))
+    changes = formatted(workbench, checks, before, after, files)
     assert state(repo) == untouched
     return changes
 

@@ -102,7 +102,7 @@ def test_an_unknown_command_can_be_flaky(repo, tmp_path):
 
 def test_only_the_check_that_edits_files_fails_for_it(repo):
     repo.commit(settings(format="echo more >> README.md", lint="true", tests="mkdir out; date > out/a"))
-    for _ in range(2):  # the second time, both writers are kept out of the user's checkout
+    for _ in range(2):  # the second time, both writers are known, and run alone
         results = run(repo, reuse=lambda result: False)
         assert statuses(results) == {"format": "failed", "lint": "passed", "tests": "passed"}
         assert "README.md: the check changed this file" in results["format"].output

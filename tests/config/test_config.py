@@ -132,6 +132,21 @@ def test_the_users_link_stays(repo, tmp_path):
     assert (tmp_path / "dotfiles.toml").read_text() == "max_lines = 4\n"
 
 
+def test_prepare_and_allowed_commands_can_be_set(repo):
+    for typed, meant in (
+        ("make a, b", "make a, b"),
+        ("false", False),
+        ("[ -e out ] || make", "[ -e out ] || make"),
+    ):
+        repo.run("config", "set", "prepare", typed)
+        assert repo.project.settings.prepare == meant
+    repo.run("config", "set", "allow_commands", "make proto, python gen.py *")
+    assert repo.project.settings.allow_commands == ["make proto", "python gen.py *"]
+    repo.write({FILE: 'allow_commands = ["gen --for a,b"]'})
+    repo.run("config", "set", "prepare", "make")
+    assert repo.json("config", "get", "allow_commands")["value"] == ["gen --for a,b"]
+
+
 def test_every_setting_is_listed_and_documented(repo):
     names = {entry.name for entry in fields(Settings)}
     assert {setting["key"].partition(".")[0] for setting in repo.json("config", "list")} == names

@@ -2,6 +2,7 @@ from tests.review.helpers import FINDING, brief, by_hand, columns
 from tests.support.calculator import BROKEN, DOUBLE, HONEST, assert_built
 from tests.support.conversation import Conversation
 from tests.support.team import approves, builds
+from todori_core.memory import builds as memory
 
 
 def states(repo):
@@ -132,3 +133,21 @@ def test_the_order_in_which_files_are_found(quick):
     assert "files: calc.py, tests/test_calc.py\n" in brief(quick, unknown)
     assert [job.task for job in quick.team.jobs_of("ae-investigator")] == [unknown]
     assert list(columns(repo).values()) == ["Sprint", "Done", "Done", "Done"]
+
+
+def test_the_report_shows_what_was_said_when_a_ticket_was_built(in_qa):
+    with in_qa.repo.project.open_board() as board:
+        build = memory.load(board, 1)
+        build.summary, build.notes, build.follow_ups = "Uses <b>", ["a & b"], ["make <db>"]
+        build.remarks = ["calc.py:6: 🟡 risk: <script> overflows", "❓ question: why?"]
+        memory.save(board, build)
+    in_qa.review()
+    report = in_qa.repo.read(".review-artifacts/report.html")
+    for line in (
+        "summary: Uses &lt;b&gt;",
+        "note: a &amp; b",
+        "risk: &lt;script&gt; overflows",
+        "question: why?",
+    ):
+        assert f"{line}</li>" in report
+    assert "<code>make &lt;db&gt;</code>" in report

@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import os
 import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -60,6 +62,15 @@ class Repository:
             result = CliRunner().invoke(todori, [str(part) for part in arguments], catch_exceptions=False)
         assert code is None or result.exit_code == code, result.output
         return result
+
+    def process(self, *arguments, stdin=""):
+        """Run `todori` as a process of its own."""
+        command, variables = (
+            [sys.executable, "-m", "todori_core", *arguments],
+            {"PYTHONPATH": str(PLUGIN_ROOT)},
+        )
+        streams = {"input": stdin, "capture_output": True, "text": True}
+        return subprocess.run(command, cwd=self.root, env=os.environ | variables, **streams)
 
     def json(self, *arguments, code=0):
         return json.loads(self.run(*arguments, "--json", code=code).stdout)

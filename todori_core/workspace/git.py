@@ -20,6 +20,8 @@ INDEX_WAIT_SECONDS = 10
 EXECUTABLE, SYMLINK, SUBMODULE = "100755", "120000", "160000"  # modes in a tree
 # Where this process keeps objects that must not enter the user's repository. Its git commands read them.
 private_object_stores: list[Path] = []
+# But not these: git does not store an object that it can read already.
+_STORING = ("hash-object", "update-index", "write-tree", "merge-tree", "commit-tree")
 
 
 class GitError(TodoriError):
@@ -44,7 +46,7 @@ class Git:
 
     def raw(self, *arguments: str, stdin: bytes = b"", codes: tuple[int, ...] = (0,)) -> bytes:
         variables = {**environment(), **self.variables}
-        if private_object_stores and private_object_stores[0].is_dir():
+        if private_object_stores and private_object_stores[0].is_dir() and arguments[0] not in _STORING:
             variables.setdefault("GIT_ALTERNATE_OBJECT_DIRECTORIES", str(private_object_stores[0]))
         try:
             result = subprocess.run(

@@ -13,6 +13,7 @@ from todori_core.validation import adapter
 from todori_core.workspace.settings import FEWEST_LINES, SIZES, TYPES, Compaction, parsed, with_target_clamped
 
 TABLES = {"columns": "ROLE", "checks": "NAME"}  # with what an entry's key is
+_MAY_NAME_A_CHECK = ("install", "prepare", "browser")
 
 _WANTED: dict[Any, str] = {
     bool: "true or false",
@@ -52,11 +53,7 @@ def flattened(values: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 def advice_on_key(key: str) -> str | None:
     """What to do about a key that is no setting; None for one that is."""
     name, dot, entry = key.partition(".")
-    if name in TABLES and entry in TYPES.keys() - {
-        "install",
-        "prepare",
-        "browser",
-    }:  # those may well name a check
+    if name in TABLES and entry in TYPES and entry not in _MAY_NAME_A_CHECK:
         return f"In a file, {entry} belongs above the first [table]."
     if name == "columns" and dot and entry not in DEFAULT_COLUMNS:
         return f"The roles are {', '.join(DEFAULT_COLUMNS)}."

@@ -71,7 +71,7 @@ def _working_commit(git: Git, too_large: list[str], *, unless_clean: bool = Fals
 def _working_tree(git: Git, too_large: list[str]) -> str:
     listed = git.fields("ls-files", "-z", "-v", "--stage")
     rows = [row.split("\t", 1) for row in listed if not row.startswith("H 10")]  # but for ordinary files
-    _reveal(git, [path for about, path in rows if about[0] in "hsS" and os.path.lexists(git.root / path)])
+    reveal(git, [path for about, path in rows if about[0] in "hsS" and os.path.lexists(git.root / path)])
     paths = [path for path in git.fields("ls-files", "-z", "--modified") if not is_own(path)]
     paths += [path for about, path in rows if not about.endswith(" 0")]
     # A path with a slash at its end is another repository.
@@ -121,8 +121,8 @@ def _is_file_or_checkout(root: Path, path: str) -> bool:
     return file.is_symlink() or file.is_file() or (file / ".git").exists()
 
 
-def _reveal(git: Git, paths: list[str]) -> None:
-    """Edits that the user hides from `git status` are in the tree all the same."""
+def reveal(git: Git, paths: list[str]) -> None:
+    """Edits that are hidden from `git status` are in the tree all the same."""
     update_paths(git, ["--no-assume-unchanged"], paths)
     update_paths(git, ["--no-skip-worktree"], paths)
 

@@ -11,7 +11,7 @@ from todori_core.workspace.checkouts.borrowing import remove
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.checkouts.equipping import EquipError, install_needed
 from todori_core.workspace.checkouts.reading import is_own, untracked
-from todori_core.workspace.checkouts.snapshots import commit_of, update_index, update_paths
+from todori_core.workspace.checkouts.snapshots import commit_of, reveal, update_index
 from todori_core.workspace.files import behind_symlink, content_of, write_atomically
 from todori_core.workspace.git import EXECUTABLE, SUBMODULE, SYMLINK, Git
 from todori_core.workspace.project import WORKBENCH_NOTE
@@ -87,9 +87,7 @@ class Workbench(Checkout):
 
     def _edited(self, git: Git) -> tuple[list[str], dict[str, str]]:
         """The base's files that differ, and its submodules that do."""
-        redirected = self.inventory.redirected
-        marked = git.fields("ls-files", "-z", "--", *redirected) if redirected else []
-        update_paths(git, ["--no-assume-unchanged"], marked)
+        reveal(git, [row[2:] for row in git.fields("ls-files", "-z", "-v") if row[0] != "H"])
         fields = git.fields("diff-files", "-z", "--raw", "--no-renames", "--ignore-submodules=none")
         edited, submodules = [], {}
         for about, path in zip(fields[::2], fields[1::2], strict=True):
