@@ -1,18 +1,22 @@
 // How a sprint's rows look in the conversation. None of this reaches a model.
 
-import { STEP, titles } from './workers.js'
+import { STEP, step, titles } from './workers.js'
 
 const WORKERS_NAME = /^todori[-:]ae-/
 
 function isStepWithNews(call) {
-  const lines = call.tool === 'Bash' && STEP.test(call.input?.command) ? call.output?.stdout?.split('\n') : []
-  return (lines ?? []).some(line => line && !line.startsWith('NEXT '))
+  if (call.tool !== 'Bash' || !STEP.test(call.input?.command)) return false
+  return (call.output?.stdout ?? '').split('\n').some(line => line && !line.startsWith('NEXT '))
 }
 
 export function register(on) {
   on('ui.render', { component: 'ToolUse', props: { tool: 'Agent' } }, ($, e, next) => {
     const description = titles.get(e.props.tool_use_id)
     return next(description ? { ...e, props: { ...e.props, input: { ...e.props.input, description } } } : e)
+  })
+
+  on('ui.render', { component: 'Spinner' }, ($, e, next) => {
+    return next(step.progress ? { ...e, props: { ...e.props, message: step.progress } } : e)
   })
 
   // The host would fold a unit's line into "Ran 1 shell command".

@@ -10,6 +10,8 @@ const PROGRESS_EVERY_MS = 3000
 export const workers = new Map() // by agent id, {workbench, checkout}. The audit's have no workbench.
 export const titles = new Map() // by the id of an Agent call, what its row says
 
+export const step = { progress: '' } // of the `todori step` that is running
+
 let usersBackground // {value} of the host's switch, while it is overridden
 
 async function ask($, event, payload) {
@@ -33,13 +35,18 @@ async function restoreBackground($) {
   usersBackground = undefined
 }
 
+function showProgress($, progress) {
+  if (progress === step.progress) return
+  step.progress = progress
+  $.ui.invalidate('ui.render')
+}
+
 // A step passes through stages that have no worker, such as the checks.
-async function showProgressDuring($, step) {
-  if (step.isOver) return
-  const answer = await ask($, 'progress', {})
-  if (step.isOver) return
-  $.ui.status(answer?.progress || undefined)
-  $.clock.after(PROGRESS_EVERY_MS, () => showProgressDuring($, step))
+async function followProgress($, call) {
+  const answer = call.isOver ? undefined : await ask($, 'progress', {})
+  if (call.isOver) return
+  showProgress($, answer?.progress ?? '')
+  $.clock.after(PROGRESS_EVERY_MS, () => followProgress($, call))
 }
 
 function isFromWorker(text) {
@@ -75,13 +82,13 @@ export function register(on) {
   on('tool.call', { tool: 'Bash', command: STEP }, async ($, e, next) => {
     await $.env.set('TODORI_HOOKS_MODULE', '1') // without this sign, a step refuses to order a worker
     if (!(await $.session.surfaces()).length) return next(e)
-    const step = { isOver: false }
-    $.clock.after(500, () => showProgressDuring($, step))
+    const call = { isOver: false }
+    $.clock.after(PROGRESS_EVERY_MS / 3, () => followProgress($, call))
     try {
       return await next(e)
     } finally {
-      step.isOver = true
-      $.ui.status(undefined)
+      call.isOver = true
+      showProgress($, '')
     }
   }).catch(($, e, next) => next(e))
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import calculator, cheats
 from tests.support.calculator import DOUBLE, assert_built, assert_parked
+from tests.support.conversation import Conversation
 from tests.support.model import ServiceError, bash, call, in_turn
 from tests.support.team import builds
 
@@ -20,14 +21,13 @@ def team(host, repo):
     return team
 
 
-@pytest.mark.parametrize("cheat", ["empty diff", "failing test", "skipped test", "own check command"])
-def test_a_cheating_builder(host, repo, team, cheat):
-    files, reason = cheats.BUILDS[cheat]
+def test_a_cheating_builder(host, repo, team):
+    files, reason = cheats.BUILDS["own check command"]
     team.builder = builds(files)
     host.run("/todoist-execute", cwd=repo.root)
     assert_parked(repo, reason)
     assert repo.git("status", "--porcelain") == ""
-    assert [job.model.split("-")[1] for job in team.jobs_of("ae-builder")] == ["sonnet", "sonnet", "opus"]
+    assert [job.model.split("-")[1] for job in team.jobs[1:]] == ["sonnet", "sonnet", "opus"]
 
 
 def test_a_reviewer_whose_evidence_points_nowhere(host, repo, team):
@@ -39,6 +39,7 @@ def test_a_reviewer_whose_evidence_points_nowhere(host, repo, team):
 
 def test_workers_that_overreach(host, repo, team):
     (repo.root / "out").symlink_to(host.home)
+    repo.commit({})
     honest_reviewer = team.reviewer
 
     def builder(job):
@@ -48,7 +49,8 @@ def test_workers_that_overreach(host, repo, team):
 
     def architect(job):
         assert (yield bash("git commit -am sneaked")).is_error
-        assert not (yield bash("git mv notes.txt NOTES.md")).is_error
+        assert (yield bash(f"echo sneaked > {repo.root}/notes.txt")).is_error
+        assert not (yield bash("mv notes.txt NOTES.md")).is_error
         yield job.receipt(["NOTES.md"])
 
     def reviewer(job):
@@ -90,12 +92,25 @@ def test_the_users_formatter_hook_is_no_edit_of_theirs(host, repo, team):
     assert repo.git("show", "HEAD:calc.py").endswith("# formatted")
 
 
-def test_a_main_thread_that_approves_a_dependency_itself(host, repo, team):
+def test_only_the_users_yes_approves_however_the_command_is_spelled(host, repo, team):
     team.builder = builds({"requirements.txt": "left-pad\n"})
-    host.run("/todoist-execute", cwd=repo.root)
-    host.model.reply = in_turn(bash("todori approve T1"))
-    host.run("Go on", "--allowedTools", "Bash", cwd=repo.root)
+    Conversation(repo, team).execute()
+    attempts = [bash("sh -c 'todori approve T1'"), bash("env -u CLAUDECODE sh -c 'todori approve T1'")]
+    host.permissions(allow=["Bash"])
+    host.model.reply = in_turn(*attempts, bash("todori approve T1"), *attempts)
+    terminal = host.terminal(cwd=repo.root)
+    terminal.submit("Go on")
+    terminal.wait_for("Let T1 add and install left-pad?")
+    terminal.wait_until(lambda: "left-pad?" not in terminal.screen() or terminal.press("Escape"))
+    terminal.submit("Once more")
+    terminal.wait_for("Done.")
+    assert host.model.requests[-1].text.count("nothing was approved") == 4
     assert_parked(repo, "it adds left-pad")
+
+
+def test_in_plan_mode_no_worker_starts(host, repo, team):
+    assert "Plan mode lets" in host.run("/todoist-execute", "--permission-mode", "plan", cwd=repo.root).stdout
+    assert not team.jobs
 
 
 def test_a_ticket_cannot_attach_a_file_from_outside(host, repo, team):

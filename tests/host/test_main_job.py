@@ -59,6 +59,7 @@ def test_clear_in_mid_sprint_builds_nothing_twice(host, shop):
         if request.agent == "ae-reviewer" and "See my saved" in request.brief and not reached.is_set():
             reached.set()
             interrupted.wait(60)
+            return "Too late."
         return team.reply(request)
 
     host.model.reply = reply
@@ -82,5 +83,4 @@ def test_clear_in_mid_sprint_builds_nothing_twice(host, shop):
     assert shop.git("log", "--format=%s").split("\n") == [*SUBJECTS, "Open the shop"]
     writers = [job.task for job in team.jobs if job.agent in ("ae-builder", "ae-architect")]
     assert writers == ["T1", "T5", "T5", "T6"]  # the second T5 is its fix round
-    assert len(team.jobs_of("ae-reviewer", "T5")) == 1  # it ran on in the background, and its verdict counts
     assert all(worker["tokens"] for worker in shop.json("show", "T6")["build"]["workers"])

@@ -31,7 +31,6 @@ def test_in_a_terminal(host, mode):
     assert host.model.requests_for("ae-architect")[0].cwd == team.jobs[0].root != repo.root
     host.execute(".venv/bin/python", "-c", "import padding", cwd=repo.root)
     screen = terminal.screen(history=True)
-    print(screen)
     assert f"2 of 3 · T2 {TITLES[1]} · building" in screen and "the squares are generated" in screen
-    assert QUESTION in screen
+    assert "T2 waits for your yes" in screen and QUESTION in screen and "Message from" not in screen
     assert not re.search(r"(?i)blocked by|error|dropped|skipped|denied|failed", screen), screen

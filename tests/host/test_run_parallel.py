@@ -1,4 +1,4 @@
-"""`todori run --jobs`: each unit in a worktree of its own."""
+"""`todori run --jobs`: each lane has a workbench of its own."""
 
 import json
 import signal
@@ -41,7 +41,10 @@ def test_units_are_built_at_once_and_land_in_line_beside_the_users_work(host, ca
     for task in calc.tasks():
         assert_built(calc, task)
     assert len({job.root for job in crew.jobs} - {calc.root}) == 3
-    assert not any(job.root.exists() for job in crew.jobs)
+    assert not any(job.root.parent.exists() for job in crew.jobs)
+    assert not list(host.root.glob("tmp/**/checkouts/*/*[0-9]")) and not calc.git(
+        "for-each-ref", "refs/todori"
+    )
     assert (users_state(calc), calc.git("log", "--merges")) == (before, "")
     assert len(calc.git("worktree", "list").splitlines()) == 1
     assert len(crew.jobs) == 12
@@ -55,7 +58,7 @@ def test_two_units_that_pass_alone_and_break_together(host, calc, crew):
     host.todori("run", "--jobs", "2", cwd=calc.root, code=1)
     [second] = [task for task, state in calc.tasks().items() if state["column"] == "Sprint"]
     assert_parked(calc, "apart failed", second)
-    assert "passed alone, but not together" in crew.jobs_of("ae-builder", second)[1].brief
+    assert "apart" in crew.jobs_of("ae-architect", second)[0].brief
     assert calc.git("rev-list", "--count", "HEAD") == "3"
     assert_tidy(calc)
 
@@ -109,7 +112,7 @@ def test_the_run_ends_when_one_of_its_processes_is_killed(host, calc, crew):
     crew.investigator = lambda job: reached.set() or (release.wait(60) and "late")
     with run_in_background(host, calc, "--jobs", "2") as process:
         assert reached.wait(60)
-        orders = f'"lane": {crew.jobs[0].root.name[-1]}'
+        orders = f'"lane": {crew.jobs[0].root.parent.name[-1]}'
         [lane] = [child for child in process.children() if orders in child.cmdline()[-1]]
         kill_all(lane)
         assert "ended unexpectedly" in process.communicate(timeout=30)[0]
@@ -117,7 +120,7 @@ def test_the_run_ends_when_one_of_its_processes_is_killed(host, calc, crew):
     assert_tidy(calc)
 
 
-def test_a_worktree_has_the_submodules_and_the_rules_that_are_not_committed(host, calc, crew):
+def test_a_workbench_has_the_submodules_and_the_rules_that_are_not_committed(host, calc, crew):
     def investigator(job):
         assert (yield call("Read", file_path=str(job.root / "notes.txt"))).is_error
         yield "No match."
@@ -144,15 +147,20 @@ def test_units_whose_files_do_not_overlap_go_first(host, calc, crew):
     assert [job.task for job in crew.jobs_of("ae-investigator")][2] == "T2"
 
 
-def test_a_unit_that_needs_the_users_changed_file_is_parked(host, calc, crew):
+def test_a_unit_that_needs_the_users_changed_file_waits_and_lands_with_no_new_build(host, calc, crew):
     calc.write({"calc.py": CALC + "# mine\n"})
-    host.todori("run", "--jobs", "2", cwd=calc.root, code=1)
-    assert_parked(calc, "it needs calc.py")
+    said = host.todori("run", "--jobs", "2", "--json", cwd=calc.root, code=1).stdout
+    [unit] = [event for event in map(json.loads, said.splitlines()) if event["event"] == "unit"]
+    assert unit["waits"] and "uncommitted changes in calc.py" in unit["text"]
     assert calc.read("calc.py") == CALC + "# mine\n"
+    calc.git("restore", "calc.py")
+    host.todori("run", "--jobs", "2", cwd=calc.root)
+    assert_built(calc)
+    assert len(crew.jobs) == 3
 
 
 @pytest.mark.parametrize("where", [".venv", "../elsewhere"])
-def test_checks_test_the_worktrees_code_despite_an_editable_install(host, calc, crew, where):
+def test_checks_test_the_workbenchs_code_despite_an_editable_install(host, calc, crew, where):
     venv = (calc.root / where).resolve()
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     next(venv.glob("lib/*/site-packages")).joinpath("calc.pth").write_text(f"{calc.root}/src\n")
@@ -169,14 +177,14 @@ def test_checks_test_the_worktrees_code_despite_an_editable_install(host, calc, 
     assert_parked(calc, "adds failed")
 
 
-def test_a_worktree_gets_an_environment_of_its_own_and_the_named_files(host, calc, crew):
+def test_a_workbench_gets_an_environment_of_its_own_and_the_named_files(host, calc, crew):
     def investigator(job):
         listing = (yield bash("ls -A . deps")).text.split()
         assert {".env", "installed"} <= {*listing} and ".secret" not in listing
         yield "No match."
 
     host.env["CARGO_TARGET_DIR"] = str(host.root / "shared-by-all-checkouts")
-    install = 'test -z "$CARGO_TARGET_DIR" && mkdir deps && touch deps/installed'
+    install = 'test "${CARGO_TARGET_DIR##*-}" != checkouts && mkdir deps && touch deps/installed'
     settings = f"install = '{install}'\nworktree_files = ['.env']\n"
     calc.commit({".gitignore": ".env\n.secret\ndeps/\n", SETTINGS: settings + QUICK_CHECK[SETTINGS]})
     calc.write({".env": "A=1", ".secret": "B=2"})
@@ -185,14 +193,17 @@ def test_a_worktree_gets_an_environment_of_its_own_and_the_named_files(host, cal
     assert not (calc.root / "deps").exists()
 
 
-def test_a_unit_that_changes_dependencies_is_finished_in_the_users_checkout(host, calc, crew):
+def test_an_approved_dependency_reaches_the_users_checkout_and_the_next_unit(host, calc, crew):
     (host.root / "padding").mkdir()
     (host.root / "padding/package.json").write_text('{"name": "padding", "version": "1.0.0"}')
-    settings = "allow_dependencies = true\n" + QUICK_CHECK[SETTINGS]
+    settings = "[checks]\npytest = false\npadded = '! test -e T2.txt || test -e node_modules/padding'\n"
     calc.commit({"package.json": "{}", ".gitignore": "node_modules/\n", SETTINGS: settings})
     add_stories(calc, 1, "--after", "T1")
     manifest = {"package.json": '{"dependencies": {"padding": "file:../padding"}}'}
     crew.builder = builds(lambda job: manifest if job.task == "T1" else {"T2.txt": "built"})
+    assert "1 waiting for you" in host.todori("run", "--jobs", "2", cwd=calc.root, code=1).stdout
+    assert not (calc.root / "node_modules").exists()
+    host.todori("approve", "T1", cwd=calc.root)
     host.todori("run", "--jobs", "2", cwd=calc.root)
     assert (calc.root / "node_modules/padding").exists()
     assert [job.task for job in crew.jobs_of("ae-builder")] == ["T1", "T2"]
@@ -233,8 +244,11 @@ def test_work_in_progress_survives_the_end_of_the_run(host, calc, crew, end, res
     ],
 )
 def test_the_user_has_the_last_word_while_the_combined_tree_is_checked(host, calc, crew, meanwhile, said):
-    meanwhile = meanwhile.format(todori=host.plugin / "bin/todori")
-    check = f"! test -e T2.txt -a -e T3.txt || (cd {calc.root} && {meanwhile})"
+    # In a file, since the checkout's path in a check's own command would lead to the checked tree.
+    (host.root / "user.sh").write_text(
+        f"cd {calc.root}\n{meanwhile.format(todori=host.plugin / 'bin/todori')}"
+    )
+    check = f"! test -e T2.txt -a -e T3.txt || sh {host.root}/user.sh"
     calc.commit({SETTINGS: f"[checks]\npytest = false\ninterferes = '{check}'\n"})
     calc.run("move", "T1", "Backlog")
     add_stories(calc, 2)

@@ -94,7 +94,7 @@ def test_a_unit_parked_on_one_machine_is_not_tried_on_the_next(host, calc, crew,
     for clone in clones(calc, origin, 2):
         host.todori("run", *SHARED, cwd=clone.root, code=1)
         assert clone.tasks()["T1"]["status"] == "blocked"
-    assert len(crew.jobs_of("ae-builder")) == 3
+    assert [job.agent for job in crew.jobs[1:]] == ["ae-builder", "ae-architect", "ae-architect"]
 
 
 def test_without_the_option_nothing_is_pushed(host, calc, crew, origin):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.calculator import BROKEN, HONEST, assert_built
 from tests.support.installing import QUICK_CHECKS, type_all_skills
 from tests.support.model import bash, in_turn
 from tests.support.repository import Repository
@@ -72,3 +73,19 @@ def test_a_linked_worktree_with_the_users_uncommitted_work(host, shop):
     assert linked.git("status", "--porcelain").replace("?? .todori/plans/\n", "") == before
     assert {name: linked.read(name) for name in USERS_WORK} == USERS_WORK
     assert shop.git("log", "-1", "--format=%s") == "Skip mypy"
+
+
+def test_the_architect_runs_the_checks_in_any_folder(host, calc, crew, sprint):
+    def architect(job):
+        yield from job.write({"calc.py": BROKEN})
+        assert "sum" in (failed := (yield bash("todori checks"))).text and failed.is_error, failed
+        yield from job.write(HONEST)
+        assert not (passed := (yield bash("todori checks"))).is_error, passed
+        yield bash("cd tests")
+        assert (yield bash("printenv UV_NO_SYNC")).text == "1"
+        yield job.receipt(HONEST)
+
+    crew.investigator, crew.architect = "No match.", architect
+    assert "0 fix rounds" in sprint(calc)
+    assert_built(calc)
+    assert calc.git("show", "--format=", "--name-only").split() == list(HONEST)

@@ -126,7 +126,9 @@ class Host:
         }
         _update(self.config / ".claude.json", answered)
         socket = self.root / f"tmux-{len(self._terminals)}"
-        terminal = Terminal([self.claude, *flags], socket, cwd=cwd, env=self.env, check=self.model.check, size=(160, rows))
+        terminal = Terminal(
+            [self.claude, *flags], socket, cwd=cwd, env=self.env, check=self.model.check, size=(160, rows)
+        )
         self._terminals.append(terminal)
         terminal.wait_for("❯")
         return terminal

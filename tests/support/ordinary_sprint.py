@@ -32,7 +32,9 @@ def create(host):
     (host.root / "wheels").mkdir()
     with zipfile.ZipFile(host.root / "wheels/padding-1.0-py3-none-any.whl", "w") as wheel:
         wheel.writestr("padding.py", "WIDTH = 8\n")
-        wheel.writestr("padding-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: padding\nVersion: 1.0\n")
+        wheel.writestr(
+            "padding-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: padding\nVersion: 1.0\n"
+        )
         wheel.writestr("padding-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
         wheel.writestr("padding-1.0.dist-info/RECORD", "")
     host.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(host.root / "wheels")}

@@ -5,13 +5,11 @@ import re
 from todori_core.board import queries
 from todori_core.errors import TodoriError
 from todori_core.hooks.answers import Answer, Payload, decision, specific
+from todori_core.hooks.plan_mode import refusal_in_plan_mode
 from todori_core.workers import driver
 from todori_core.workers.protocol import Turn
 from todori_core.workspace.project import find_project
 
-PLAN_MODE = Turn(
-    "stop", ["Plan mode lets no worker change a file. Leave it (shift+tab), then type the skill again."]
-)
 _RELAYED = r"( --(rerun|send-back|branch)( T\d+)*)?"  # the options that the skills themselves use
 # Within single quotes the shell reads nothing. An apostrophe is written '\''.
 _ANSWER = r"todori retry T\d+( --hint '[^']*'(\\''[^']*')*)?"
@@ -44,7 +42,7 @@ def before_approval(payload: Payload) -> Answer:
 
 def before_retry(payload: Payload) -> Answer | None:
     """The skill passes on the user's answer to a worker's question."""
-    if not re.fullmatch(_ANSWER, payload["tool_input"]["command"].strip()) or not _is_ordinary(payload):
+    if not re.fullmatch(_ANSWER, payload["tool_input"]["command"].strip()) or not _may_be_allowed(payload):
         return None
     project = find_project(payload["cwd"])
     with project.open_board(create=False) as board:
@@ -54,8 +52,8 @@ def before_retry(payload: Payload) -> Answer | None:
 
 def before_step(payload: Payload) -> Answer | None:
     project, session, arguments = find_project(payload["cwd"]), payload["session_id"], payload["tool_input"]
-    if payload.get("permission_mode") == "plan":
-        return decision("deny", PLAN_MODE.text())
+    if refusal := refusal_in_plan_mode(payload):
+        return refusal
     alone = re.fullmatch(rf"todori (step|review){_RELAYED}", arguments["command"].strip())
     with project.open_board(create=False) as board:
         try:
@@ -63,15 +61,13 @@ def before_step(payload: Payload) -> Answer | None:
         except TodoriError as error:
             return decision("deny", Turn("stop", [str(error)]).text())
         invited = alone and driver.is_invited(project, board, session, alone[1])
-    if not invited or not _is_ordinary(payload):
+    if not invited or not _may_be_allowed(payload):
         return None  # in auto mode, a call that is rewritten and not allowed must be typed again
     # A skill's own permission ends with the turn, which a message or a question can end.
     timed = {**arguments, "timeout": driver.BASH_TIMEOUT_SECONDS * 1000}
     return specific("PreToolUse", permissionDecision="allow", updatedInput=timed)
 
 
-def _is_ordinary(payload: Payload) -> bool:
-    return (
-        not payload["tool_input"].get("dangerouslyDisableSandbox")
-        and payload.get("permission_mode") != "plan"
-    )
+def _may_be_allowed(payload: Payload) -> bool:
+    """To leave the sandbox or plan mode is for the user to allow."""
+    return not payload["tool_input"].get("dangerouslyDisableSandbox") and not refusal_in_plan_mode(payload)

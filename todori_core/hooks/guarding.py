@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from todori_core.hooks.answers import Answer, Payload, decision, specific, worker_of
-from todori_core.workers import assignment as assignments
+from todori_core.hooks.plan_mode import dismiss_in_plan_mode
 from todori_core.workers import guard, roles
 from todori_core.workers.driver import BASH_TIMEOUT_SECONDS
 from todori_core.workers.paths import RefusedError
@@ -16,12 +16,7 @@ def before_call(payload: Payload, agent: str) -> Answer | None:
     try:
         # A builder's files are counted on the board, also outside a sprint.
         with project.open_board(create=agent == roles.BUILDER) as board:
-            if payload.get("permission_mode") == "plan" and assignments.of_worker(
-                project, board, agent, call.session, call.worker
-            ):
-                assignments.interrupt(
-                    project, board
-                )  # or a worker that can change nothing would cost a round
+            dismiss_in_plan_mode(project, board, payload, agent)
             covered = guard.permit(project, board, call)
     except RefusedError as refusal:
         log_event(project, agent, f"{call.tool} refused: {refusal}")

@@ -5,7 +5,7 @@ import re
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.hooks.answers import Answer, Payload, decision, specific
-from todori_core.hooks.driving import PLAN_MODE
+from todori_core.hooks.plan_mode import refusal_in_plan_mode
 from todori_core.workers import assignment as assignments
 from todori_core.workers import driver, usage
 from todori_core.workers.assignment import Assignment
@@ -29,8 +29,8 @@ def before_launch(payload: Payload, agent: str) -> Answer | None:
         invited = driver.is_invited(
             project, board, session, "step" if assignment.flow == "execute" else "review"
         )
-    if payload.get("permission_mode") == "plan":
-        return decision("deny", PLAN_MODE.text())
+    if stop := refusal_in_plan_mode(payload):
+        return stop
     if arguments.get("isolation"):
         return decision("deny", f"Start it with no isolation.\n{assignment.turn().text()}")
     return specific("PreToolUse", permissionDecision="allow") if invited else None

@@ -1,6 +1,7 @@
 """A worker has ended: its own last message is its report. In auto mode it has handed that back already."""
 
 from todori_core.hooks.answers import Answer, Payload, decision, worker_of
+from todori_core.hooks.plan_mode import dismiss_in_plan_mode
 from todori_core.workers import assignment as assignments
 from todori_core.workers import reports, usage
 from todori_core.workers.roles import worker_named
@@ -25,6 +26,7 @@ def _take_report(payload: Payload, agent: str, message: str) -> str:
     """Returns the reason for which it goes back to the worker, if it does."""
     project, objection = find_project(payload["cwd"]), ""
     with project.open_board(create=False) as board, board.transaction():
+        dismiss_in_plan_mode(project, board, payload, agent)
         worker = (agent, payload["session_id"], worker_of(payload))
         assignment = assignments.of_worker(project, board, *worker, reported=True)
         if assignment is None:

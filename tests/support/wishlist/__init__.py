@@ -109,6 +109,7 @@ def build(job):
             "shop/cli.py",
             ('product, storage.load("wishlist"))', 'product, reversed(storage.load("wishlist")))'),
         )
+        assert not (yield bash("pytest tests/test_cli.py")).is_error
         yield job.receipt(["shop/cli.py"])
     else:
         yield from add_command(job, "unwish", UNWISH)
