@@ -13,8 +13,13 @@ from tests.support.team import Team, approves, relay
 
 TITLES = ["List the squares", "Pad the numbers", "Round the results"]
 QUESTION, ANSWER = "Should halves go up or down?", "Upwards"
+GENERATOR = """import sys
+
+with open("squares.py", "w") as file:
+    print("SQUARES =", [int(number) ** 2 for number in sys.argv[1:]], file=file)
+"""
 FILES = calculator.FILES | {
-    "gen.py": "import sys\n\nopen('squares.py', 'w').write(f'SQUARES = {[int(n) ** 2 for n in sys.argv[1:]]}\\n')\n",
+    "gen.py": GENERATOR,
     "requirements.txt": "",
     ".gitignore": "__pycache__/\n.venv/\n",
     ".todori/config.toml": 'allow_commands = ["python gen.py *"]\n',
