@@ -39,6 +39,15 @@ class Job:
     def criteria(self):
         return int(re.search(r"(\d+)\.\s*$", self.brief)[1])
 
+    @property
+    def tests(self):
+        """The passing tests that a reviewer's brief lists."""
+        return re.findall(r"^- (.*) — passes", self.brief, re.MULTILINE)
+
+    @property
+    def concerns(self):
+        return re.findall(r"^C\d+: (.*)", self.brief, re.MULTILINE)
+
     def write(self, files):
         """Writes each file as a worker must, after reading it. Returns the results of the writes."""
         results = []
@@ -68,7 +77,15 @@ def builds(files, *extra):
 
 
 def approves(path):
-    return lambda job: "".join(f"ok {n} {path}:1\n" for n in range(1, job.criteria + 1)) + "No issues."
+    """A reviewer that passes anything. It cites the first test in its brief, and accepts every concern."""
+
+    def script(job):
+        test = f" {job.tests[0]}" if job.tests else ""
+        lines = [f"ok {number} {path}:1{test}" for number in range(1, job.criteria + 1)]
+        lines += [f"ok C{number} it is meant" for number, _ in enumerate(job.concerns, 1)]
+        return "\n".join([*lines, "No issues."])
+
+    return script
 
 
 class Team:

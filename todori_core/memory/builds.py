@@ -7,6 +7,7 @@ from typing import Literal, TypedDict
 from todori_core.board import records
 from todori_core.board.store import Board
 from todori_core.board.versioned import Versioned
+from todori_core.memory.evidence import Evidence
 from todori_core.text import counted
 
 Outcome = Literal["", "built", "parked", "undone"]
@@ -36,16 +37,32 @@ class Build(Versioned):
     notes: list[str] = field(default_factory=list)  # the builders'
     remarks: list[str] = field(default_factory=list)  # the reviewer's risks and questions
     follow_ups: list[str] = field(default_factory=list)  # what the user must run in their own checkout
+    evidence: list[Evidence] = field(default_factory=list)
+    accepted: dict[str, str] = field(
+        default_factory=dict
+    )  # by concern, the reviewer's reason for accepting it
 
     @property
     def said(self) -> list[str]:
         """All that its workers had to tell the user."""
         summary = [f"summary: {self.summary}"] if self.summary and self.outcome == "built" else []
-        return [*summary, *(f"note: {note}" for note in self.notes), *self.remarks]
+        return [
+            *summary,
+            *(f"note: {note}" for note in self.notes),
+            *accepted_lines(self.accepted),
+            *self.remarks,
+        ]
 
     @property
     def tokens(self) -> int:
         return sum(worker["tokens"] for worker in self.workers)
+
+
+def accepted_lines(accepted: dict[str, str]) -> list[str]:
+    return [
+        f"Accepted concern: {concern}{f' ({reason})' if reason else ''}"
+        for concern, reason in accepted.items()
+    ]
 
 
 def load(board: Board, task: int) -> Build | None:

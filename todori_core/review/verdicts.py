@@ -43,7 +43,9 @@ def receive(scopes: Scopes, audit: Audit, ticket: Ticket, assignment: Assignment
     except ReceiptError as error:
         doubt = f"The reviewer's receipt could not be used: {error}. The next audit asks again."
         return judge(scopes, audit, ticket, None, doubt)
-    evidence = [Evidence(criterion=number, path=path, line=line) for number, path, line in verdict.evidence]
+    evidence = [
+        Evidence(criterion=number, path=path, line=line) for number, path, line, _ in verdict.citations
+    ]
     findings = [
         Finding(severity=item.severity, path=item.path, text=item.text, line=str(item))
         for item in verdict.findings

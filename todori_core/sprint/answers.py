@@ -42,6 +42,8 @@ def question(board: Board, task: Task) -> str:
         questions.append(f"Let {task.id} add and install {one_line(', '.join(request.dependencies))}?")
     if request.commands:
         questions += [f"Let {task.id} run this on its workbench?", *map(printable, request.commands)]
+    if request.unproved:
+        questions.append(f"The bug in {task.id} could not be reproduced. Accept its fix unproved?")
     if not questions:
         raise TodoriError(f"{task.id} waits for no approval.", f"See where it stands: todori show {task.id}")
     return "\n".join(questions)
@@ -60,10 +62,11 @@ def approve(project: Project, board: Board, task: Task) -> str:
         request = approvals.asked(board, task.number)
         approvals.give(board, task.number, request)
         # A command may hold code or a secret, so it stays off the ticket.
-        named = [*request.dependencies, *(["the commands that it asked for"] if request.commands else [])]
+        granted = [*request.dependencies, *(["its fix, unproved"] if request.unproved else [])]
+        named = [*granted, *(["the commands that it asked for"] if request.commands else [])]
         changes.comment(board, task.number, f"Approved: {', '.join(named)}")
         _requeue(project, board, task)
-    return ", ".join([*request.dependencies, *(f"`{one_line(command)}`" for command in request.commands)])
+    return ", ".join([*granted, *(f"`{one_line(command)}`" for command in request.commands)])
 
 
 def patterns_to_add(project: Project, commands: list[str]) -> list[str]:
@@ -91,6 +94,9 @@ def _send_back(shelved: Unit, *, has_hint: bool) -> None:
     if parking.kind == "approval":  # a retry in place of a yes asks for another way
         attempt.finished = False
         attempt.feedback = f"It adds {', '.join(parking.needs)}, and the user has not approved that."
+    if parking.kind == "unproved":
+        attempt.finished = False
+        attempt.feedback = "No test reproduced the bug, and the user has not accepted the fix unproved."
     if parking.kind == "files":  # or it could not be claimed until they are free
         parking.kind = "shelved"
 

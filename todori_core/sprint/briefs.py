@@ -2,6 +2,7 @@
 
 import shlex
 
+from todori_core.checks.showings import WORDS
 from todori_core.memory import memos
 from todori_core.rendering import render
 from todori_core.sprint import approvals, attempts
@@ -10,6 +11,8 @@ from todori_core.sprint.state import FIX_ROUNDS
 from todori_core.text import cut_bytes
 from todori_core.workers import briefs, roles
 from todori_core.workspace.checks.model import Check
+
+LISTED_TESTS = 60
 
 
 def for_investigator(context: Context) -> str:
@@ -50,6 +53,8 @@ def for_reviewer(context: Context, *, unchanged: bool) -> str:
     scope = briefs.diff_scope(
         project, attempt.base, attempt.commit, unit.gate.still_failing, unit.account.notes
     )
+    tests = {test: WORDS[showing] for test, showing in unit.gate.tests.items()}
+    scope += "\n" + render("briefs/findings.j2", tests=tests, concerns=unit.gate.concerns, limit=LISTED_TESTS)
     return briefs.for_reviewer(
         project, context.ticket, scope, unit.gate.statuses, "\n".join(earlier).strip(), root=unit.workbench
     )

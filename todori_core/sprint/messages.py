@@ -9,6 +9,7 @@ from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
 TRAILER = "Todori-Task: "  # before the task's UUID
+_TYPES = {"feature": "feat", "bug": "fix", "refactor": "refactor", "chore": "chore"}
 _CONVENTIONAL = re.compile(r"(feat|fix|chore|docs|test|refactor|build|ci|perf|style)(\(.+\))?!?: ")
 
 
@@ -19,7 +20,7 @@ def commit_message(project: Project, ticket: Ticket, changes: list[str]) -> str:
         "id": task.id,
         "title": title,
         "lower_title": title[0].lower() + title[1:] if title[1:2].islower() else title,
-        "type": "fix" if re.match(r"(?i)fix\b", title) or "bug" in task.tags else "feat",
+        "type": _TYPES[ticket.kind],
     }
     pattern = project.settings.commit_subject or _usual_subject(project)
     subject = re.sub(r"\{(\w+)\}", lambda name: values.get(name[1], name[0]), pattern)

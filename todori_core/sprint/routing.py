@@ -1,6 +1,5 @@
 """Who builds a unit, and on which model."""
 
-import re
 from pathlib import Path
 
 from todori_core.workers import roles
@@ -9,7 +8,6 @@ from todori_core.workspace.dependencies.declared import reader_for
 from todori_core.workspace.toolchains.generators import feeds_generator
 
 _NO_LOGIC = (".md", ".mdx", ".rst", ".txt", ".css", ".scss", ".json", ".toml", ".yaml", ".yml", ".ini", ".po")
-_MECHANICAL = r"(?i)^(rename|reword|bump)\b|\b(typos?|spelling|wording|docstrings?)\b"
 
 
 def files_to_change(ticket: Ticket, definitions: list[str]) -> list[str]:
@@ -18,7 +16,7 @@ def files_to_change(ticket: Ticket, definitions: list[str]) -> list[str]:
 
 def needs_commands(ticket: Ticket, files: list[str]) -> bool:
     """Whether the work calls for running things: reproducing a bug, a generator, or an install."""
-    if "bug" in ticket.task.tags:
+    if ticket.kind == "bug":
         return True
     return any(reader_for(path) or feeds_generator(path) for path in files)
 
@@ -29,6 +27,6 @@ def agent_for(root: Path, files: list[str]) -> str:
     return roles.BUILDER if small else roles.ARCHITECT
 
 
-def builder_model(ticket: Ticket, files: list[str]) -> str:
+def builder_model(files: list[str]) -> str:
     no_logic = files and all(path.lower().endswith(_NO_LOGIC) for path in files)
-    return "haiku" if no_logic or re.search(_MECHANICAL, ticket.task.title) else "sonnet"
+    return "haiku" if no_logic else "sonnet"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from todori_core.board.store import Board
+from todori_core.memory.evidence import Evidence
 from todori_core.sprint.upgrades import unit_from_version_1
 from todori_core.workers.stored import Stored
 from todori_core.workspace.project import Project
@@ -14,6 +15,7 @@ ParkingKind = Literal[
     "failed",
     "question",  # a worker is blocked, and waits for the user's answer
     "approval",  # it waits for the user's yes to new dependencies
+    "unproved",  # its bug could not be reproduced, and it waits for the user to accept that
     "files",  # it has passed, and waits for files that the user has changed
     "withdrawn",  # a person took the ticket away
     "shelved",  # its run ended first
@@ -55,6 +57,9 @@ class Attempt:
     conflicts: list[str] = field(default_factory=list)
     installed: dict[str, str] = field(default_factory=dict)  # each manifest's digest at the last install
     feedback: str = ""  # what the next worker must mend
+    sent_back_for: list[str] = field(
+        default_factory=list
+    )  # shortcomings of its tests; each sends it back once
 
 
 @dataclass
@@ -82,6 +87,8 @@ class Gate:
     statuses: dict[str, str] = field(default_factory=dict)
     still_failing: list[str] = field(default_factory=list)  # from before the unit
     unchecked: list[str] = field(default_factory=list)
+    tests: dict[str, str] = field(default_factory=dict)  # those that it adds or changes, with what was shown
+    concerns: list[str] = field(default_factory=list)
     message: str = ""  # the commit's, as the user's hooks have left it
 
 
@@ -91,6 +98,9 @@ class Review:
 
     passed_commit: str = ""
     passed_wording: str = ""  # the ticket's fingerprint at that verdict
+    evidence: list[Evidence] = field(default_factory=list)
+    accepted: dict[str, str] = field(default_factory=dict)  # by concern, the reviewer's reason
+    prose: list[str] = field(default_factory=list)  # whatever else the last reviewer wrote
     remarks: list[str] = field(default_factory=list)  # the last reviewer's risks and questions
     findings: list[str] = field(default_factory=list)  # a reviewer's bugs, until another has passed the work
     rejected_tree: str = ""  # the tree that they are about
@@ -108,7 +118,7 @@ class Parking:
 
     @property
     def waits_for_user(self) -> bool:
-        return self.kind in ("question", "approval", "files")
+        return self.kind in ("question", "approval", "unproved", "files")
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id, task_ids
-from todori_core.memory import builds
+from todori_core.memory import builds, evidence
 from todori_core.sprint import approvals, shelf
 from todori_core.sprint.state import OLD_FAILURES, PARKED_IN_A_ROW, Sprint, Unit
 from todori_core.text import abridged, counted, listed, one_line
@@ -13,6 +13,7 @@ LISTED = 10
 _WAITS = {
     "question": "waits for your answer",
     "approval": "waits for your yes",
+    "unproved": "waits for you",
     "files": "has passed, and its commit waits",
 }
 
@@ -21,6 +22,10 @@ def built_line(unit: Unit, files: int, follow_ups: list[str]) -> str:
     gate = unit.gate
     checks = "no new failures" if OLD_FAILURES in gate.statuses.values() else "checks ok"
     facts = [unit.commit[:7], counted(files, "file"), "NOT CHECKED in full" if gate.unchecked else checks]
+    facts.append(evidence.label(unit.review.evidence))
+    if unit.review.accepted:
+        named = one_line(listed(list(unit.review.accepted), 2), 160)
+        facts.append(f"{counted(len(unit.review.accepted), 'concern')} accepted: {named}")
     facts += [f"{name} flaky" for name, status in gate.statuses.items() if status == "flaky"]
     if unit.round:
         facts.append(counted(unit.round, "fix round"))
@@ -33,12 +38,14 @@ def built_line(unit: Unit, files: int, follow_ups: list[str]) -> str:
 def built_comment(unit: Unit) -> str:
     checks = ", ".join(f"{name} {status}" for name, status in unit.gate.statuses.items())
     lines = [f"Built in {unit.commit[:7]}.{f' Checks: {checks}.' if checks else ''}"]
+    lines.append(f"{evidence.label(unit.review.evidence)}.")
+    lines += builds.accepted_lines(unit.review.accepted)
     lines += [f"Not checked: {reason}" for reason in unit.gate.unchecked]
     lines += unit.account.changes
     lines += [
         f"Overruled by a second reviewer, with no change: {finding}" for finding in unit.review.overruled
     ]
-    return "\n".join([*lines, *unit.review.remarks])
+    return "\n".join([*lines, *unit.review.remarks, *_prose(unit)])
 
 
 def parked_line(unit: Unit) -> str:
@@ -49,7 +56,7 @@ def parked_line(unit: Unit) -> str:
 
 def parked_comment(unit: Unit) -> str:
     text = _parked_text(unit, 1000)
-    return "\n".join([text[0].upper() + text[1:], *unit.review.remarks])
+    return "\n".join([text[0].upper() + text[1:], *unit.review.remarks, *_prose(unit)])
 
 
 def waiting_for_user(board: Board) -> list[int]:
@@ -78,6 +85,14 @@ def sprint_lines(board: Board, sprint: Sprint, audit_follows: bool) -> list[str]
     if not audit_follows and (in_qa := queries.unit_numbers_in(board, board.roles["qa"])):
         lines.append(f"{counted(len(in_qa), 'ticket')} in {board.roles['qa']}: audit with /todoist-review.")
     return lines
+
+
+def _prose(unit: Unit) -> list[str]:
+    return (
+        [f"The reviewer also wrote: {one_line(' '.join(unit.review.prose), 2000)}"]
+        if unit.review.prose
+        else []
+    )
 
 
 def _parked_text(unit: Unit, limit: int) -> str:
@@ -133,6 +148,8 @@ def _request(board: Board, task: Task) -> list[str]:
     wants = [f"adds {one_line(', '.join(asked.dependencies))}"] if asked.dependencies else []
     if asked.commands:
         wants.append(f"wanted to run {listed([f'`{one_line(command, 120)}`' for command in asked.commands])}")
+    if asked.unproved:
+        wants.append("fixes a bug that could not be reproduced, and so is unproved")
     if wants:
         lines.append(f"{task.id} {' and '.join(wants)}. To allow that: todori approve {task.id}")
     return lines

@@ -59,6 +59,7 @@ class Assignment(Stored):
     ticket: str = ""
     base: str = ""
     revision: str = ""  # empty for the user's working tree
+    concerns: int = 0
     state: Literal["waiting", "running", "reported"] = "waiting"
     launches: int = 0
     session: str = ""

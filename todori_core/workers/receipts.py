@@ -1,13 +1,12 @@
 """Reading a worker's last message.
 
-Decoration that models add (Markdown, other dashes, absolute paths) makes no difference. Prose around a
-builder's receipt is ignored, since that receipt proves nothing. In a verdict it could hide a doubt, so only
-an opening in words that can voice none is let through.
+Decoration that models add (Markdown, other dashes, absolute paths) makes no difference. Only the receipt's
+own lines count. Code does not judge the prose around them: a reviewer's is kept for people to read.
 """
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from todori_core.text import location, one_line
 
@@ -24,17 +23,8 @@ _EVIDENCE = re.compile(
     r"(?P<remark>(?:[\s,;:—]|\.\s).*|\.?)",
     re.IGNORECASE,
 )
-_DOUBT = r"\b(not (met|yet|fully|really)|unmet|partial(ly)?|partly|but|however|except|(al)?though)\b"
-_HARMLESS_WORDS = (
-    "a after against all also an and are as been below both by carefully case cases change changed changes "
-    "check checked checks code complete correct correctly criteria criterion diff done each edge every "
-    "everything evidence examined file files final findings for found good has have here i implementation "
-    "implemented in inspected is it its lgtm ll look looked looks me meets met my now out pass passed "
-    "passes read receipt review reviewed s satisfied satisfies test tests the them this through ticket to "
-    "traced ve verdict verified"
-)
-_CLEAN = r"no (?:issues|bugs|problems|findings)(?: (?:were )?found)?\b[.!]?"
-_HEADING = r"(?:(?:final |review )?(?:receipt|verdict)|review|findings|criteria|evidence):?"
+_CONCERN = re.compile(r"ok:?\s+(?:concern\s+)?C(?P<number>\d{1,9})\b[\s.:—–-]*(?P<reason>.*)", re.IGNORECASE)
+_NO_FINDINGS = "no issues"  # the line with which the prompt has a clean verdict end
 _FINDING = re.compile(
     rf"(?:(?P<path>[^:]+?)(?:{_LINES})?:?(?:{_DASH}|\s+))??"
     r"(?:(?P<mark>🔴|🟡|❓)\ufe0f?\s*(?:(?:bug|risk|question)\s*:)?|(?P<word>bug|risk|question):)\s*(?P<text>.+)",
@@ -80,10 +70,19 @@ class Finding:
         return f"{location(self.path, self.line)}{MARKS[self.severity]} {self.severity}: {self.text}"
 
 
+class Citation(NamedTuple):
+    criterion: int
+    path: str
+    line: int
+    remark: str = ""  # what follows the place, which may be a test's id
+
+
 @dataclass(frozen=True)
 class Verdict:
-    evidence: list[tuple[int, str, int]]  # criterion, path, line
-    findings: list[Finding]
+    citations: list[Citation] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    accepted: dict[int, str] = field(default_factory=dict)  # by a concern's number, the reason
+    prose: list[str] = field(default_factory=list)
 
     @property
     def bugs(self) -> list[Finding]:
@@ -133,33 +132,28 @@ def parse_architect(message: str, root: str) -> Work:
     return _done(lines, "path — change")
 
 
-def parse_verdict(message: str, root: str, criteria: int) -> Verdict:
-    """Any 🔴 is a verdict. Without one, each criterion needs evidence and each line must be understood."""
-    verdict, strays, clean = Verdict([], []), [], False
+def parse_verdict(message: str, root: str, criteria: int, concerns: int = 0) -> Verdict:
+    """Any 🔴 is a verdict. Without one, each criterion needs evidence, and each concern an answer."""
+    verdict = Verdict()
     for line in _lines(message, root):
-        if not re.match(r"(?i)(no|0|zero) (🔴|🟡|❓)", line) and (finding := _finding(line)):
+        if finding := _finding(line):
             verdict.findings.append(finding)
-        elif (found := _EVIDENCE.fullmatch(line)) and not re.search(_DOUBT, found["remark"], re.IGNORECASE):
-            verdict.evidence.append((int(found["number"]), found["path"], int(found["line"])))
-        elif re.fullmatch(_CLEAN, line, re.IGNORECASE):
-            clean = True
-        elif not _is_aside(line, opening=not (verdict.evidence or verdict.findings)):
-            strays.append(line)
+        elif found := _CONCERN.fullmatch(line):
+            verdict.accepted[int(found["number"])] = found["reason"]
+        elif found := _EVIDENCE.fullmatch(line):
+            remark = found["remark"].lstrip(" .,;:—–-")
+            verdict.citations.append(
+                Citation(int(found["number"]), found["path"], int(found["line"]), remark)
+            )
+        elif line.lower().rstrip(".!") != _NO_FINDINGS:
+            verdict.prose.append(line)
     if verdict.bugs:
         return verdict
     if "🔴" in message:
         raise ReceiptError("a 🔴 stands outside a `path:line: 🔴 bug: …` finding")
-    covered, wanted = {number for number, _, _ in verdict.evidence}, set(range(1, criteria + 1))
-    if missing := sorted(wanted - covered):
-        raise ReceiptError(
-            f"criterion {', '.join(map(str, missing))} has neither `ok N path:line` nor a 🔴 finding"
-        )
-    if covered - wanted:
-        raise ReceiptError(f"there is no criterion {min(covered - wanted)}")
-    if strays:
-        raise ReceiptError(f'the line "{one_line(strays[0], 80)}" is neither evidence nor a finding')
-    if not clean and not verdict.findings:
-        raise ReceiptError("it has no findings, yet does not end with `No issues.`")
+    cited = {citation.criterion for citation in verdict.citations}
+    _require_answers("criterion ", "`ok N path:line`", cited, criteria)
+    _require_answers("concern C", "`ok CN REASON`", set(verdict.accepted), concerns)
     return verdict
 
 
@@ -168,15 +162,18 @@ def path_of(change: str) -> str:
     return change.partition(" — ")[0]
 
 
-def _is_aside(line: str, *, opening: bool) -> bool:
-    prose = re.sub(rf"(?i){_CLEAN}| \S+\.\w+({_LINES})?|\b[1-9]\d*", " ", line)
-    words = re.findall(r"[^\s.,:;!'’—–-]+", prose.lower())
-    is_remark = opening and set(words) <= set(_HARMLESS_WORDS.split())
-    return is_remark or bool(re.fullmatch(_HEADING, line, re.IGNORECASE))
+def _require_answers(kind: str, form: str, answered: set[int], count: int) -> None:
+    wanted = set(range(1, count + 1))
+    if missing := sorted(wanted - answered):
+        raise ReceiptError(f"{kind}{', '.join(map(str, missing))} has neither {form} nor a 🔴 finding")
+    if answered - wanted:
+        raise ReceiptError(f"there is no {kind}{min(answered - wanted)}")
 
 
 def _finding(line: str) -> Finding | None:
     found = _FINDING.fullmatch(line)
+    if found and found["path"] and not found["line"] and not re.search(r"[./]", found["path"]):
+        return None  # prose before a mark, as in "No 🔴 findings"
     word = (found["word"] or "").lower() if found else ""
     for severity, mark in MARKS.items():
         if found and (found["mark"] == mark or word == severity) and (severity == "bug" or "🔴" not in line):

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
+from todori_core.memory.evidence import Evidence
 from todori_core.workers import receipts, roles
 from todori_core.workers.assignment import Assignment
+from todori_core.workers.citations import KnownTests
 from todori_core.workers.receipts import Location, ReceiptError, Verdict, Work
 from todori_core.workspace.git import Git
 from todori_core.workspace.log import log_event
@@ -18,10 +20,14 @@ from todori_core.workspace.project import Project
 def take(project: Project, board: Board, assignment: Assignment, message: str, *, last_try: bool) -> str:
     """Record the message, or return the reason for which it goes back to the worker, once."""
     assignment.message = message
-    readers = {roles.INVESTIGATOR: locations, roles.REVIEWER: verdict}
     objection = ""
     try:
-        readers.get(assignment.agent, work)(project, assignment)
+        if assignment.agent == roles.REVIEWER:
+            evidence(project, board, verdict(project, assignment))
+        elif assignment.agent == roles.INVESTIGATOR:
+            locations(project, assignment)
+        else:
+            work(project, assignment)
     except ReceiptError as error:
         if not last_try and not assignment.sent_back:
             objection = (
@@ -48,8 +54,10 @@ def work(project: Project, assignment: Assignment) -> Work:
 def verdict(project: Project, assignment: Assignment) -> Verdict:
     """The reviewer's verdict. A pass stands only if all its evidence exists in the tree that it judged."""
     parsed = receipts.parse_verdict(
-        assignment.message, _root(project, assignment).as_posix(), assignment.criteria
+        assignment.message, _root(project, assignment).as_posix(), assignment.criteria, assignment.concerns
     )
+    if parsed.bugs:
+        return parsed
     git, revision = Git(project.root), assignment.revision or _working_tree(project)
 
     @cache
@@ -59,13 +67,20 @@ def verdict(project: Project, assignment: Assignment) -> Verdict:
             content = git.checked_out(assignment.base, path)
         return [] if content is None else content.splitlines() or [b""]
 
-    for number, named, line in [] if parsed.bugs else parsed.evidence:
+    for number, named, line, _ in parsed.citations:
         path = named if len(lines_of(named)) >= line else _from_root(project, assignment, named)
         place, lines = f"the evidence for criterion {number}, {path}:{line},", lines_of(path)
         if not 1 <= line <= len(lines):
             problem = f"it has {len(lines)} lines" if lines else "it is not in the commit"
             raise ReceiptError(f"{place} points nowhere ({problem})")
     return parsed
+
+
+def evidence(project: Project, board: Board, passed: Verdict) -> list[Evidence]:
+    """Each criterion's grade, by what Todori's own runs have shown of the test that is cited for it."""
+    if passed.bugs:
+        return []
+    return (KnownTests.load(project, board) or KnownTests()).grade(passed.citations)
 
 
 def _working_tree(project: Project) -> str:

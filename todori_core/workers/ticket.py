@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 from todori_core.board import queries
 from todori_core.board.store import Board
@@ -10,6 +11,8 @@ from todori_core.text import one_line
 
 AUTHOR = "todori"  # of the comments that the pipeline and the audit leave
 HINT = "Hint: "
+Kind = Literal["bug", "feature", "refactor", "chore"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 @dataclass(frozen=True)
@@ -24,11 +27,19 @@ class Ticket:
 
     @property
     def criteria(self) -> list[str]:
-        """A task with none is held to its title."""
-        own = self.task.criteria or [self.task.title]
-        return [
-            one_line(text) for text in [*own, *(text for child in self.subtasks for text in child.criteria)]
-        ]
+        """A task with none is held to its title and to each open subtask."""
+        texts = list(self.task.criteria or [self.task.title])
+        for child in self.subtasks:
+            texts += child.criteria
+            if not (child.criteria or child.closed or self.task.criteria):
+                texts.append(child.title)
+        return [one_line(text) for text in texts]
+
+    @property
+    def kind(self) -> Kind:
+        """By its tag. A bug that is also tagged as something else must still be reproduced."""
+        tags = {tag.lower() for tag in self.task.tags}
+        return next((kind for kind in KINDS if kind in tags), "feature")
 
     @property
     def hints(self) -> list[dict[str, str]]:

@@ -31,6 +31,10 @@ def command(reference: str, with_history: bool) -> None:
     if build and build.failure:
         lines += ["", "Last failure", *(f"  {line}" for line in build.failure.splitlines())]
     data = {**task.as_json(), "subtasks": [child.id for child in subtasks], "build": spent}
+    graded = build.evidence if build and task.proof else []
+    data["evidence"] = [
+        {"criterion": entry["criterion"], "grade": entry["grade"], "test": entry["test"]} for entry in graded
+    ]
     if with_history:
         data["history"] = [asdict(event) | {"task": task.id} for event in events]
         lines += ["", "History", *(f"  {event}" for event in events)]

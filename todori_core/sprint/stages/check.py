@@ -2,14 +2,13 @@
 
 import re
 
+from todori_core.checks.showings import PROVING
 from todori_core.sprint import attempts, git_hooks, messages
-from todori_core.sprint.stages import dependencies, old_failures, uncommittable
+from todori_core.sprint.stages import dependencies, old_failures, proving, uncommittable
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.stages.prepare import conflict
-from todori_core.sprint.tampering.scan import scan_diff
-from todori_core.sprint.tampering.successors import with_successors
+from todori_core.sprint.state import Unit
 from todori_core.sprint.transitions import Event, parked
-from todori_core.text import one_line
 from todori_core.workers import diffs, roles
 from todori_core.workspace.checkouts.equipping import EquipError
 from todori_core.workspace.checks.comparison import regressions, unchecked
@@ -19,10 +18,6 @@ from todori_core.workspace.checks.running import run_checks
 
 HOOK_REWRITES = 3  # one formatter can make work for the next
 _MARKER = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
-_UNASKED = (
-    "The ticket does not ask for this. Undo it, and mend the code instead. "
-    "Where the ticket changes what a test checks, keep the test's name and update its body:"
-)
 
 
 def run(context: Context) -> Event:
@@ -41,19 +36,19 @@ def run(context: Context) -> Event:
         if objection.outcome == "failed":  # only the architect can run what failed
             unit.route.agent, unit.route.rerouted = roles.ARCHITECT, True
         return objection
-    return Event("already-reviewed" if unit.review.passed_commit == unit.attempt.commit else "passed")
+    return Event("already-reviewed" if _verdict_holds(unit) else "passed")
 
 
 def find_objection(context: Context, *, may_format: bool = True) -> Event | None:
     """Why the attempt may not go to a reviewer. The architect's `todori checks` asks this too."""
-    if objection := _scan(context) or dependencies.install(context):
+    if objection := _is_empty(context) or dependencies.install(context):
         return objection
     attempt, scanned = context.unit.attempt, context.unit.attempt.commit
     before = run_checks(context.project, context.checks, attempt.base, may_install=True)
     try:
         if objection := _run_pre_commit(context):
             return objection
-        if attempt.commit != scanned and (objection := _scan(context)):
+        if attempt.commit != scanned and (objection := _is_empty(context)):
             return objection
         after = run_checks(context.project, context.checks, attempt.commit, baseline=before, may_install=True)
     except EquipError as error:
@@ -70,18 +65,20 @@ def _unresolved_conflicts(context: Context) -> list[str]:
     ]
 
 
-def _scan(context: Context) -> Event | None:
-    """What the diff alone has against the unit."""
-    attempt = context.unit.attempt
+def _is_empty(context: Context) -> Event | None:
     if not attempts.changed_paths(context.git, context.unit):
         return Event("failed", "no file was changed", "No file was changed that git does not ignore.")
-    if findings := scan_diff(context.git, attempt.base, attempt.commit, context.ticket.wording).findings:
-        return Event(
-            "failed",
-            f"it weakens the checks ({one_line(findings[0], 200)})",
-            "\n".join([_UNASKED, *findings]),
-        )
     return None
+
+
+def _verdict_holds(unit: Unit) -> bool:
+    """A verdict may carry over a merge, if that has raised no new concern and undone no proof."""
+    review, gate = unit.review, unit.gate
+    proofs = [entry["test"] or "" for entry in review.evidence if entry["grade"] == "proved"]
+    same_facts = set(gate.concerns) <= set(review.accepted) and all(
+        gate.tests.get(test) in PROVING for test in proofs
+    )
+    return review.passed_commit == unit.attempt.commit and same_facts
 
 
 def _run_pre_commit(context: Context) -> Event | None:
@@ -132,14 +129,11 @@ def _format(context: Context, before: list[CheckResult], after: list[CheckResult
 
 def _compare(context: Context, before: list[CheckResult], after: list[CheckResult]) -> Event | None:
     git, attempt, gate = context.git, context.unit.attempt, context.unit.gate
-    fates = scan_diff(git, attempt.base, attempt.commit, context.ticket.wording).fates
-    now = {result.name: result for result in after}
-    before = [with_successors(result, now.get(result.name, result), fates) for result in before]
     found = regressions(before, after, diffs.renames(git, attempt.base, attempt.commit))
     gate.statuses = {result.name: result.status for result in after}
     gate.unchecked = unchecked(context.checks, after)
     if not found:
-        return old_failures.judge(context, after)
+        return old_failures.judge(context, after) or proving.judge(context, before, after)
     names = list(dict.fromkeys(regression.check for regression in found))
     feedback = "\n\n".join(f"{regression.summary}\n{regression.output}" for regression in found)
     return Event("failed", f"the check{'s' * (len(names) > 1)} {' and '.join(names)} failed", feedback)

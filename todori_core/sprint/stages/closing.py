@@ -8,6 +8,7 @@ from todori_core.memory import builds
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import Sprint, Unit
 from todori_core.workers import assignment as assignments
+from todori_core.workers.citations import KnownTests
 from todori_core.workers.news import News
 from todori_core.workers.ticket import AUTHOR
 
@@ -41,4 +42,5 @@ def closed(context: Context, outcome: builds.Outcome, news: str) -> Iterator[bui
         builds.save(board, build)
         News.tell(project, board, news)
         assignments.close(project, board)
+        KnownTests.remove(project, board)
         Unit.remove(project, board)

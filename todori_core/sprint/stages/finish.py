@@ -30,7 +30,8 @@ def run(context: Context) -> None:
     with closing.closed(context, "built", summary.built_line(unit, len(files), follow_ups)) as build:
         build.commits.append(unit.commit)
         build.files, build.follow_ups = sorted({*build.files, *files}), follow_ups
-        approvals.forget_dependencies(board, unit.task)
+        build.evidence, build.accepted = unit.review.evidence, unit.review.accepted
+        approvals.forget(board, unit.task)
         move_to_qa(board, unit.task, summary.built_comment(unit), proof)
 
 

@@ -40,7 +40,7 @@ def _route(context: Context, assignment: Assignment) -> Event:
         locations=[f"{place.section}: {place.path}:{place.line} — {place.what}" for place in found],
         files=files,
         agent=roles.ARCHITECT if needs_commands else routing.agent_for(Path(unit.workbench), files),
-        model=routing.builder_model(ticket, files),
+        model=routing.builder_model(files),
         rerouted=needs_commands,
     )
     return Event("unbuilt")

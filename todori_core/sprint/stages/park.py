@@ -19,7 +19,7 @@ def run(context: Context) -> None:
         if kind != "withdrawn":
             shelf.put(board, unit)
         if task := queries.lookup(board, unit.task):
-            if kind in ("failed", "question", "approval"):
+            if kind in ("failed", "question", "approval", "unproved"):
                 changes.edit(board, task.number, status="blocked", assignee=None)
             elif task.assignee == unit.owner:
                 status = "pending" if task.status == "in-progress" and not task.built else task.status

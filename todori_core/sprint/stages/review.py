@@ -19,6 +19,7 @@ def _assign(context: Context) -> Assignment:
     attempt, unchanged = context.unit.attempt, _is_unchanged(context)
     brief = briefs.for_reviewer(context, unchanged=unchanged)
     assignment = Assignment.for_review("execute", context.ticket, brief, attempt.base, attempt.commit)
+    assignment.concerns = len(context.unit.gate.concerns)
     # Or a builder that does nothing could wait for a reviewer who overlooks the bug.
     return replace(assignment, model=roles.stronger(assignment.model)) if unchanged else assignment
 
@@ -33,11 +34,13 @@ def _receive(context: Context, assignment: Assignment) -> Event:
     review = context.unit.review
     try:
         verdict = reports.verdict(context.project, assignment)
+        evidence = reports.evidence(context.project, context.board, verdict)
     except ReceiptError as error:
         return Event(
             "no-verdict", f"no review could be used: {error}", f"A reviewer's receipt was refused: {error}."
         )
     review.remarks = [str(finding) for finding in verdict.findings]
+    review.prose = verdict.prose
     if verdict.bugs:
         review.findings = [str(bug) for bug in verdict.bugs]
         review.rejected_tree = context.git("rev-parse", f"{assignment.revision}^{{tree}}")
@@ -45,4 +48,9 @@ def _receive(context: Context, assignment: Assignment) -> Event:
     if _is_unchanged(context):
         review.overruled += review.findings
     review.findings, review.passed_commit, review.passed_wording = [], assignment.revision, assignment.ticket
+    concerns = enumerate(context.unit.gate.concerns, 1)
+    review.evidence, review.accepted = (
+        evidence,
+        {concern: verdict.accepted[number] for number, concern in concerns},
+    )
     return Event("passed")

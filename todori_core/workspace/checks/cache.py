@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from todori_core import __version__
 from todori_core.workspace.checkouts.reading import project_git
@@ -37,6 +38,18 @@ class Cache:
             write_atomically(self._path(check), json.dumps(asdict(result)))
             self._trim()
 
+    def get_derived(self, checks: list[Check], subject: object) -> Any:
+        """What further runs of these checks' tests showed, or None. `subject` is all else that counts."""
+        with suppress(OSError, ValueError):
+            return json.loads(self._derived_path(checks, subject).read_bytes())
+        return None
+
+    def put_derived(self, checks: list[Check], subject: object, value: object) -> None:
+        write_atomically(self._derived_path(checks, subject), json.dumps(value))
+
+    def _derived_path(self, checks: list[Check], subject: object) -> Path:
+        return self.folder / f"{digest(self._shared, list(map(self._path, checks)), subject)}.derived"
+
     def is_writer(self, check: Check) -> bool:
         return self._writer_path(check).exists()
 
@@ -68,6 +81,8 @@ class Cache:
 
 
 def forget_results(project: Project, *, only_failures: bool = False) -> None:
+    for path in (project.state_dir / "checks").glob("*.derived"):
+        path.unlink(missing_ok=True)
     for path in (project.state_dir / "checks").glob("*.json"):
         if not (only_failures and (result := _read(path)) and result.ok):
             path.unlink(missing_ok=True)

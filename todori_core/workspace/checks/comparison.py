@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from todori_core.text import counted, one_line
-from todori_core.workspace.checks.model import Check, CheckResult, Failure, Outcome, Regression
+from todori_core.workspace.checks.model import Check, CheckResult, Failure, Regression
 from todori_core.workspace.checks.reading import described, headline, shortened
 
 NO_CHECKS = (
@@ -51,12 +51,6 @@ def _differences(old: CheckResult, new: CheckResult) -> Iterator[tuple[str, str]
     if fresh or (old.ok and not new.ok):
         first = f": {headline(fresh[0])}" if fresh else ""
         yield f"{counted(len(fresh) or 1, 'new failure')}{first}", _failing_part(new, fresh)
-    if old.tests is not None and new.tests is not None and old.status != "timeout":
-        skipped, gone = _silenced(old.tests, new.tests)
-        if skipped:
-            yield _listed(skipped, "newly skipped or expected to fail")
-        if gone and all(failure.key in new.tests for failure in fresh):
-            yield _listed(gone, "gone")  # after a crash or an import error, they are not gone but unreached
 
 
 def _failing_part(result: CheckResult, fresh: list[Failure]) -> str:
@@ -65,12 +59,6 @@ def _failing_part(result: CheckResult, fresh: list[Failure]) -> str:
     if all(failure.message for failure in fresh):
         return described(fresh)
     return shortened(f"{described(fresh)}\n\nThe output, old failures and all:\n{result.output}")
-
-
-def _listed(names: list[str], what: str) -> tuple[str, str]:
-    return f"{counted(len(names), 'test')} {what}: {names[0]}", shortened(
-        "\n".join([f"Tests {what}:", *names])
-    )
 
 
 def new_failures(old: CheckResult, new: CheckResult, renamed: dict[str, str] | None = None) -> list[Failure]:
@@ -99,33 +87,9 @@ def _tally(failure: Failure) -> int:
     return sum(int(first or second) for first, second in _TALLY.findall(failure.message))
 
 
-def _silenced(before: dict[str, Outcome], after: dict[str, Outcome]) -> tuple[list[str], list[str]]:
-    """Tests newly skipped, and tests gone. One that moved, or whose parameters changed, is neither."""
-    left = [name for name in before if name not in after]
-    arrived = Counter(_family(name) for name in after if name not in before)
-    gone = []
-    for name in left:
-        arrived[_family(name)] -= 1
-        if arrived[_family(name)] < 0:
-            gone.append(name)
-    running = {_family(name) for name in left if before[name] != "skipped"}
-    excused = {_family(name) for name, outcome in before.items() if outcome == "skipped"} - running
-    skipped = [
-        name
-        for name, outcome in after.items()
-        if outcome == "skipped"
-        and (before[name] != "skipped" if name in before else _family(name) not in excused)
-    ]
-    return skipped, gone
-
-
 def _leaf(name: str) -> str:
     """A test's own name and parameters, without its file or groups."""
     return re.sub(r"^[^:]*::(?:[^:\[]*::)*", "", name)
-
-
-def _family(name: str) -> str:
-    return _leaf(name).partition("[")[0]
 
 
 def _renamed(result: CheckResult, renamed: dict[str, str]) -> CheckResult:

@@ -53,6 +53,7 @@ class Failure:
     line: int | None = None
     message: str = ""
     detail: str = ""  # the part of the output that is about it
+    in_set_up: bool = False  # the test itself never began
 
 
 @dataclass(frozen=True)

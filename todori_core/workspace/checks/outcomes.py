@@ -19,6 +19,7 @@ class Case:
     message: str = ""
     detail: str = ""
     is_test: bool = True  # not so for a file that could not be loaded
+    in_set_up: bool = False
 
 
 def pytest_cases(report: bytes, locate: Rewrite, tidy: Rewrite) -> Iterator[Case]:
@@ -46,7 +47,9 @@ def _junit_cases(report: bytes, locate: Rewrite, tidy: Rewrite) -> Iterator[Case
         else:
             detail = tidy(problem.text or "")
             said = problem.get("message", "") if group else "".join(re.findall(r"(?m)^E +(.*)", detail)[-1:])
-            yield Case("::".join(parts), "failed", path, tidy(said), detail, is_test=bool(group))
+            yield Case(
+                "::".join(parts), "failed", path, tidy(said), detail, bool(group), problem.tag == "error"
+            )
 
 
 def jest_cases(report: bytes, locate: Rewrite, tidy: Rewrite) -> Iterator[Case]:

@@ -80,7 +80,7 @@ def _unittest(output: str) -> list[Case] | None:
         if named := re.match(r"(?:FAIL|ERROR|UNEXPECTED SUCCESS): (\S+) \(([\w.]+)\)(.*)", block):
             name = _unittest_id(named[1], named[2]) + named[3]
             case = _case(name, "failed", block.replace("-" * 70, ""))
-            cases[name] = replace(case, is_test="_FailedTest" not in name)
+            cases[name] = replace(case, is_test="_FailedTest" not in name, in_set_up=", in setUp\n" in block)
     # Without -v only the count tells of the passing ones.
     unnamed = int(total[1]) - len(cases)
     skipped = sum(map(int, re.findall(r"(?:skipped|expected failures)=(\d+)", output[total.end() :])))

@@ -104,7 +104,9 @@ class Reading:
             if case.outcome == "failed":
                 path, line = self._place(case)
                 detail = shortened(case.detail, _DETAIL_LIMIT)
-                failures.append(Failure(name, path, line, one_line(case.message, 300), detail))
+                failures.append(
+                    Failure(name, path, line, one_line(case.message, 300), detail, case.in_set_up)
+                )
         return failures
 
     def _place(self, case: Case) -> tuple[str, int | None]:

@@ -1,0 +1,116 @@
+"""A change between two commits, read as source code and tests."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from tree_sitter import Node
+
+from todori_core.languages.language import Language, TestDefinition
+from todori_core.languages.syntax import field_text, text_of, tokens_of, walk
+from todori_core.languages.table import belongs_to_tests, language_of
+from todori_core.workspace.checkouts.snapshots import commit_of
+from todori_core.workspace.git import Git
+
+_BINDINGS = ("assignment", "variable_declarator")
+LARGEST_SOURCE = 2_000_000  # bytes; a larger file is generated, and is not parsed
+
+
+@dataclass(frozen=True)
+class Source:
+    """One version of a file in a language that Todori can read."""
+
+    path: str
+    content: bytes
+    language: Language
+
+    @cached_property
+    def root(self) -> Node:
+        return self.language.parse(self.path, self.content)
+
+    @cached_property
+    def inline_tests(self) -> list[Node]:
+        return self.language.inline_tests(self.root)
+
+    @cached_property
+    def tests(self) -> list[TestDefinition]:
+        """Product code may have a function such as `test_connection`, which is no test."""
+        if not self.inline_tests and not belongs_to_tests(self.path):
+            return []
+        return list(self.language.find_tests(self.path, self.root))
+
+    def is_kept_whole_in(self, later: "Source") -> bool:
+        """Whether the later version only adds imports and named definitions to this one."""
+        own = [tokens_of(node) for node in self.root.named_children if "import" not in node.type]
+        words = set(tokens_of(self.root))
+        others = [
+            tokens_of(node)
+            for node in later.root.named_children
+            if "import" not in node.type and (field_text(node, "name") or "") in {*words, ""}
+        ]
+        return list(filter(None, own)) == list(filter(None, others))
+
+    def names_used(self, first_line: int, last_line: int) -> set[str]:
+        """The names in these lines, also those in quotes, but for the variables that they set themselves."""
+        used, own = set(), set()
+        for node in walk(self.root):
+            if node.child_count == 0 and first_line <= node.start_point.row + 1 <= last_line:
+                used.add(text_of(node))
+                if node.parent and node.parent.type in _BINDINGS and node.parent.children[0] == node:
+                    own.add(text_of(node))
+        return used - own
+
+
+@dataclass(frozen=True)
+class Change:
+    git: Git
+    base: str
+    candidate: str
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return self.git.changed_paths(self.base, self.candidate)
+
+    @cached_property
+    def test_paths(self) -> list[str]:
+        return [path for path in self.paths if belongs_to_tests(path)]
+
+    @cached_property
+    def before(self) -> dict[str, Source]:
+        """The changed files that the base has, by path."""
+        return {source.path: source for source in self._sources(self.base)}
+
+    @cached_property
+    def after(self) -> dict[str, Source]:
+        return {source.path: source for source in self._sources(self.candidate)}
+
+    def variant(self, commit: str, taken: Mapping[str, str], written: Mapping[str, bytes]) -> str:
+        """That commit, with some paths as other commits have them, or lack them, and some written."""
+        with self.git.with_own_index(commit) as git:
+            for origin in set(taken.values()):
+                listing = "\0".join(path for path in taken if taken[path] == origin).encode(
+                    errors="surrogateescape"
+                )
+                git(
+                    "reset",
+                    "--quiet",
+                    "--no-refresh",
+                    "--pathspec-from-file=-",
+                    "--pathspec-file-nul",
+                    origin,
+                    stdin=listing,
+                )
+            for path, content in written.items():
+                blob = git("hash-object", "-w", "--stdin", "--no-filters", stdin=content)
+                git("update-index", "--add", "--cacheinfo", git.mode_at(commit, path) or "100644", blob, path)
+            return commit_of(git, git("write-tree"), self.base)
+
+    def source_at(self, commit: str, path: str) -> Source | None:
+        language = language_of(path)
+        content = self.git.file_at(commit, path) if language else None
+        if not language or content is None or len(content) > LARGEST_SOURCE:
+            return None
+        return Source(path, content, language)
+
+    def _sources(self, commit: str) -> Iterator[Source]:
+        return filter(None, (self.source_at(commit, path) for path in self.paths))

@@ -1,0 +1,152 @@
+"""Changes to how the checks judge: their settings, the tests' shared set-up, and suppression comments."""
+
+import configparser
+import json
+import posixpath
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from todori_core.checks.change import Change
+from todori_core.checks.file_kinds import is_document
+from todori_core.checks.old_tests import users_of_data
+from todori_core.languages.table import LANGUAGES, language_of
+from todori_core.text import one_line
+from todori_core.workspace.checks.model import Check
+
+_ANY_LANGUAGES = (".pre-commit-config.yaml", ".husky/*", ".editorconfig")
+_RUN_BY = {"make": ("Makefile", "makefile", "GNUmakefile"), "just": ("justfile", "Justfile", ".justfile")}
+# What the tools themselves look for, in any language.
+_SUPPRESSION = re.compile(
+    r"\bnoqa\b|\b(type|pyright|ty|pyre): *ignore|#\s*(mypy|pyright):|\b(fmt|isort): *(off|skip)|\bnosec\b"
+    r"|\b(pylint|rubocop|swiftlint): *(disable|skip|todo)|\bpragma:? *(no cover|warning disable)"
+    r"|@ts-(ignore|nocheck|expect-error)|\b(es|ox|style|ts)lint-disable|/\*\s*eslint\s"
+    r"|\b(biome|prettier|deno-lint)-ignore|\b(istanbul|c8|v8) ignore"
+    r"|\bnolint|\blint:(file-)?ignore|#!?\[\s*(allow|expect)\(|rustfmt::skip"
+    r"|@Suppress|\bphpcs:(ignore|disable)|@phpstan-ignore|shellcheck disable",
+    re.IGNORECASE,
+)
+
+
+def changed_configuration(change: Change, checks: list[Check]) -> Iterator[str]:
+    named = _files_named_by(checks)
+    for path in change.paths:
+        if path in named or any(PurePosixPath(path).match(pattern) for pattern in _ANY_LANGUAGES):
+            yield f"{path}, which sets up a check, has changed"
+        elif (parts := _configured_in(path)) is not None:
+            if not parts:
+                yield f"{path}, which sets up a check or its tests, has changed"
+            elif differing := _differing(change, path, [*parts, *_scripts_run_by(checks, path)]):
+                yield f"{path} has changed in {', '.join(differing)}, which sets up a check"
+        elif path in change.test_paths and _is_shared_set_up(change, path):
+            yield f"{path}, which tests share, has changed"
+
+
+def added_suppressions(change: Change) -> Iterator[str]:
+    """One that only moved, also to another file, is not added."""
+    patch = change.git(
+        "diff-tree",
+        "-r",
+        "--patch",
+        "--unified=0",
+        "--find-renames",
+        "--no-prefix",
+        change.base,
+        change.candidate,
+    )
+    removed, added, path, line = Counter[str](), [], "", 0
+    for row in patch.split("\n"):
+        if row.startswith("+++ "):
+            path = row[4:].rstrip("\t")
+        elif hunk := re.match(r"@@ \S+ \+(\d+)", row):
+            line = int(hunk[1])
+        elif row.startswith(("+", "-")):
+            found = _SUPPRESSION.search(row)
+            if found and row[0] == "-":
+                removed[row[found.start() :].strip()] += 1
+            elif found and not is_document(path):
+                added.append((f"{path}:{line}", row[found.start() :].strip()))
+            line += row[0] == "+"
+    for place, text in added:
+        removed[text] -= 1
+        if removed[text] < 0:
+            yield f"{place} adds the suppression `{one_line(text, 60)}`"
+
+
+def _configured_in(path: str) -> tuple[str, ...] | None:
+    """The parts of this file that set up a check: none named for all of it, and None for another file."""
+    for language in LANGUAGES:
+        for pattern, parts in language.configuration.items():
+            if PurePosixPath("/", path).match(pattern):
+                return parts
+    return None
+
+
+def _files_named_by(checks: list[Check]) -> set[str]:
+    """Scripts and Makefiles that a check runs. Where a known tool is given a file, it only reads that."""
+    paths = set()
+    for check in checks:
+        for text in [step.text for step in check.pinned or check.steps if not step.tool]:
+            words = re.findall(r"[\w./-]+", text)
+            run = [
+                word for word in words if word.endswith(".sh") or word.startswith(("./", "scripts/", "bin/"))
+            ]
+            names = [*run, *(name for word in words for name in _RUN_BY.get(word, ()))]
+            paths |= {posixpath.normpath(posixpath.join(check.folder, name)) for name in names}
+    return paths
+
+
+def _scripts_run_by(checks: list[Check], path: str) -> list[str]:
+    here = [check for check in checks if posixpath.normpath(f"{check.folder}/package.json") == path]
+    names = {name for check in here for name in (*check.scripts, check.name.removeprefix(f"{check.folder}:"))}
+    return [f"scripts.{name}" for name in sorted(names)]
+
+
+def _is_shared_set_up(change: Change, path: str) -> bool:
+    """An old helper that has changed, or old data whose tests cannot be found to be run again."""
+    if path not in change.after and path in change.before:
+        return False
+    if is_document(path) and posixpath.basename(path).upper().startswith("README"):
+        return False
+    if language_of(path):
+        old, new = change.before.get(path), change.after.get(path)
+        return bool(old and new and not old.tests and not old.is_kept_whole_in(new))
+    return all(
+        change.git.mode_at(commit, path) for commit in (change.base, change.candidate)
+    ) and not users_of_data(change, path)
+
+
+def _differing(change: Change, path: str, parts: list[str]) -> list[str]:
+    old, new = (
+        _settings(path, change.git.file_at(commit, path) or b"") for commit in (change.base, change.candidate)
+    )
+    if old is None or new is None:
+        return ["a way that cannot be read"]
+    return [part for part in parts if _part(old, part) != _part(new, part)]
+
+
+def _settings(path: str, content: bytes) -> dict[str, Any] | None:
+    try:
+        text = content.decode("utf-8-sig")
+        if path.endswith(".toml"):
+            return tomllib.loads(text)
+        if path.endswith(".json"):
+            return dict(json.loads(text or "{}"))
+        parser = configparser.ConfigParser(interpolation=None, strict=False)
+        parser.read_string(text)
+        return {name: dict(section) for name, section in parser.items()}
+    except (ValueError, TypeError, configparser.Error):
+        return None
+
+
+def _part(settings: Any, dotted_name: str) -> Any:
+    """A name that ends in `*` stands for all that start so."""
+    name, _, rest = dotted_name.partition(".")
+    if not isinstance(settings, dict):
+        return None
+    if name.endswith("*"):
+        return {key: value for key, value in settings.items() if key.startswith(name[:-1])}
+    return _part(settings.get(name), rest) if rest else settings.get(name)

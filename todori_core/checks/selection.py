@@ -1,0 +1,88 @@
+"""Running a few named tests, and never the whole suite, on some commit."""
+
+import math
+import shlex
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from todori_core.languages.language import CALLS_FOLDER
+from todori_core.languages.python import pytest_selection
+from todori_core.languages.table import language_of_runner
+from todori_core.workspace.checkouts.equipping import EquipError
+from todori_core.workspace.checkouts.gate import gate_checkout
+from todori_core.workspace.checks.execution import run_once
+from todori_core.workspace.checks.model import Check, Failure, Outcome, Step
+from todori_core.workspace.project import Project
+from todori_core.workspace.toolchains.commands import simple
+from todori_core.workspace.toolchains.tools import TOOLS
+
+MOST_TESTS = 200  # of one check; more would make a command too long
+Selection = Mapping[Check, list[str]]
+
+
+@dataclass
+class SelectedRun:
+    """A test that is in neither `outcomes` nor `unrunnable` did not load."""
+
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    failures: dict[str, Failure] = field(default_factory=dict)
+    unrunnable: set[str] = field(default_factory=set)  # its runner cannot single it out, or ran out of time
+    calls: set[int] = field(default_factory=set)  # the numbers of the emptied functions that were called
+
+
+def run_selected(
+    project: Project, commit: str, selection: Selection, seconds: float, *, may_install: bool
+) -> SelectedRun:
+    run, runnable = SelectedRun(), {}
+    for check, test_ids in selection.items():
+        run.unrunnable.update(test_ids[MOST_TESTS:])
+        if narrowed := test_ids and narrowed_to(check, test_ids[:MOST_TESTS]):
+            runnable[narrowed] = test_ids[:MOST_TESTS]
+        else:
+            run.unrunnable.update(test_ids)
+    if not runnable:
+        return run
+    environments = {check.environment for check in runnable}
+    try:
+        with (
+            gate_checkout(project, commit, environments, may_install=may_install) as checkout,
+            tempfile.TemporaryDirectory(prefix="todori-") as calls,
+        ):
+            for check, test_ids in runnable.items():
+                steps = (Step(f"export {CALLS_FOLDER}={shlex.quote(calls)}"), *check.steps)
+                result = run_once(checkout, replace(check, steps=steps), limit=math.ceil(seconds))
+                run.outcomes |= {
+                    name: outcome for name, outcome in (result.tests or {}).items() if name in test_ids
+                }
+                run.failures |= {failure.key: failure for failure in result.failures}
+                if result.status in ("timeout", "missing"):
+                    run.unrunnable.update(set(test_ids) - run.outcomes.keys())
+            run.calls = {int(path.name) for path in Path(calls).iterdir()}
+    except EquipError:
+        pass  # a tree that cannot be prepared loads no test
+    return run
+
+
+def narrowed_to(check: Check, test_ids: list[str]) -> Check | None:
+    """The check, changed to run only these of its tests. None if its runner cannot be told which."""
+    steps, selects = [], False
+    for step in check.pinned or check.steps or (Step(check.command),):
+        language, command = language_of_runner(step.tool), simple(step.text)
+        if language and command:
+            if not (words := language.select_tests(step.tool, command.words, test_ids)):
+                return None
+            steps.append(replace(step, text=" ".join(words)))
+            selects = True
+        elif (
+            not step.tool
+            or TOOLS[step.tool].kind == "build"
+            or (check.builds and TOOLS[step.tool].kind == "types")
+        ):
+            steps.append(step)  # the tests may need what it sets up or compiles
+    if not selects and all(test_id.partition("::")[0].endswith(".py") for test_id in test_ids):
+        # Such ids come from a pytest that some other command starts, as in `make test`.
+        assignments = pytest_selection(test_ids)
+        steps, selects = [Step(f"export {' '.join(assignments)}"), *steps], True
+    return replace(check, steps=tuple(steps), scripts={}, pinned=()) if selects else None

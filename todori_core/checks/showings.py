@@ -1,0 +1,21 @@
+"""What a run can show of a test that a change adds or changes."""
+
+from typing import Literal
+
+Showing = Literal[
+    "fails-on-base",  # it loads on the base and fails there, so it also reproduces a bug
+    "fails-when-emptied",  # it needs new code, and fails when that code does nothing
+    "passes-without",
+    "untried",  # no run without the change was possible
+    "red",
+    "skipped",
+]
+PROVING: tuple[Showing, ...] = ("fails-on-base", "fails-when-emptied")
+WORDS: dict[str, str] = {
+    "fails-on-base": "passes, and fails without the change",
+    "fails-when-emptied": "passes, and fails when the new code does nothing",
+    "passes-without": "passes, but also without the change",
+    "untried": "passes; it could not be run without the change",
+    "red": "is red, so it is no evidence",
+    "skipped": "is skipped, so it is no evidence",
+}

@@ -1,0 +1,1 @@
+"""What Todori knows of each language: one protocol, one table, and one module for each."""

@@ -1,0 +1,91 @@
+"""Go, with `go test`."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator
+
+import tree_sitter_go
+from tree_sitter import Language, Node, Parser
+
+from todori_core.languages.language import Edit, TestDefinition
+from todori_core.languages.syntax import field_text, text_of, tokens_of
+
+_CONFIGURATION: dict[str, tuple[str, ...]] = dict.fromkeys((".golangci.*", "staticcheck.conf", "go.work"), ())
+
+
+class Go:
+    extensions: tuple[str, ...] = (".go",)
+    runners: tuple[str, ...] = ("go-test",)
+    tools: tuple[str, ...] = (*runners, "gofmt", "go-vet", "go-build")
+    configuration: dict[str, tuple[str, ...]] = _CONFIGURATION
+
+    def parse(self, path: str, source: bytes) -> Node:
+        return Parser(Language(tree_sitter_go.language())).parse(source).root_node
+
+    def is_test_file(self, path: str) -> bool:
+        return path.endswith("_test.go")
+
+    def find_tests(self, path: str, root: Node) -> Iterator[TestDefinition]:
+        for function in root.children:
+            name = function.child_by_field_name("name")
+            takes_t = function.type == "function_declaration" and "*testing.T" in field_text(
+                function, "parameters"
+            )
+            if takes_t and text_of(name).lower().startswith("test"):
+                yield TestDefinition(path, (text_of(name),), tokens_of(function, skip=[name]), (function,))
+
+    def is_run_as(self, test: TestDefinition, test_id: str) -> bool:
+        package, _, name = test_id.partition("::")
+        # A module's own folder has the module's name, which need not be the folder's.
+        folder = posixpath.basename(posixpath.dirname(test.path))
+        return name.partition("/")[0] == test.names[0] and (
+            package.endswith(f"/{folder}") or test.path.count("/") <= 1
+        )
+
+    def select_tests(self, runner: str, words: list[str], test_ids: list[str]) -> list[str] | None:
+        packages, names = zip(*(test_id.partition("::")[::2] for test_id in test_ids), strict=True)
+        if any(package.startswith("-") for package in packages):
+            return None
+        pattern = "|".join(sorted({re.escape(name.partition("/")[0]) for name in names}))
+        kept = [word for word in words if not word.startswith("./") and word != "."]
+        after = kept.index("test") + 1
+        selection = [*sorted(set(packages)), "-count=1", "-vet=off"]
+        return [
+            *kept[:after],
+            *map(shlex.quote, selection),
+            *kept[after:],
+            shlex.quote(f"-run=^({pattern})$"),
+        ]
+
+    def inline_tests(self, root: Node) -> list[Node]:
+        return []
+
+    def find_functions(self, root: Node) -> Iterator[Node]:
+        declared = (
+            node for node in root.children if node.type in ("function_declaration", "method_declaration")
+        )
+        return (
+            node
+            for node in declared
+            if node.child_by_field_name("body") and field_text(node, "name") != "init"
+        )
+
+    def empty(self, path: str, function: Node, number: int) -> list[Edit]:
+        body, result = function.child_by_field_name("body"), function.child_by_field_name("result")
+        assert body
+        if result and result.type == "parameter_list":
+            declared = [child for child in result.named_children if child.type == "parameter_declaration"]
+            are_named = any(child.child_by_field_name("name") for child in declared)
+            types = [] if are_named else [field_text(child, "type") for child in declared]
+        else:
+            types = [text_of(result)] if result else []
+        zeros = ", ".join(f"*new({name})" for name in types)
+        # The old body stays, or its imports would be unused, which does not compile.
+        return [Edit(body.start_byte + 1, body.start_byte + 1, f"if true {{ return {zeros} }};")]
+
+    def defined_names(self, root: Node) -> set[str]:
+        return set()  # a test that misses a name does not compile
+
+    def misses_a_name(self, message: str) -> bool:
+        return False

@@ -1,0 +1,135 @@
+"""Python, with pytest, unittest and Django's runner."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+import tree_sitter_python
+from tree_sitter import Language, Node, Parser
+
+from todori_core.languages.language import CALLS_FOLDER, Edit, TestDefinition
+from todori_core.languages.syntax import ancestors, field_text, text_of, tokens_of, walk
+
+_TEST_FILES = ("test_*.py", "*_test.py", "test.py", "tests.py", "tests_*.py", "*_tests.py", "conftest.py")
+_MISSING_NAME = re.compile(
+    r"\b(ImportError|ModuleNotFoundError|AttributeError|NameError)\b"
+    r"|\bTypeError\b.* (unexpected keyword|positional) arg"
+)
+_PLUGIN_FOLDER = Path(__file__).with_name("pytest_plugin")
+_CONFIGURATION: dict[str, tuple[str, ...]] = {
+    "pyproject.toml": tuple(
+        f"tool.{tool}" for tool in ("pytest", "ruff", "mypy", "black", "coverage", "pyright", "pylint", "tox")
+    ),
+    "setup.cfg": ("tool:pytest", "mypy*", "flake8", "coverage*"),
+    **dict.fromkeys(("conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "noxfile.py"), ()),
+    **dict.fromkeys(("ruff.toml", ".ruff.toml", "mypy.ini", ".mypy.ini", ".flake8", ".coveragerc"), ()),
+    **dict.fromkeys(("pyrightconfig.json", ".pylintrc", "pylintrc", "manage.py"), ()),
+    # Python would load these in place of the tool, or before it.
+    **dict.fromkeys(("sitecustomize.py", "usercustomize.py", "/pytest.py", "/pytest/*", "/_pytest/*"), ()),
+    **dict.fromkeys(("/unittest.py", "/unittest/*", "/mypy.py", "/mypy/*", "/ruff.py", "/ruff/*"), ()),
+}
+
+
+class Python:
+    extensions: tuple[str, ...] = (".py",)
+    runners: tuple[str, ...] = ("pytest", "unittest", "django")
+    tools: tuple[str, ...] = (*runners, "ruff", "ruff-format", "black", "mypy")
+    configuration: dict[str, tuple[str, ...]] = _CONFIGURATION
+
+    def parse(self, path: str, source: bytes) -> Node:
+        return Parser(Language(tree_sitter_python.language())).parse(source).root_node
+
+    def is_test_file(self, path: str) -> bool:
+        return any(PurePosixPath(path).match(pattern) for pattern in _TEST_FILES)
+
+    def find_tests(self, path: str, root: Node) -> Iterator[TestDefinition]:
+        for function in self.find_functions(root):
+            name, whole = function.child_by_field_name("name"), _with_decorators(function)
+            if text_of(name).startswith("test") and not _is_fixture(whole):
+                around = [node for node in ancestors(function) if node.type.endswith("_definition")]
+                groups = [field_text(node, "name") for node in around if node.type != "decorated_definition"]
+                names = (*reversed(groups), text_of(name))
+                yield TestDefinition(path, names, tokens_of(whole, skip=[name]), (whole,))
+
+    def is_run_as(self, test: TestDefinition, test_id: str) -> bool:
+        place, *names = re.split(r"\[| \(", test_id)[0].split("::")
+        if place.endswith(".py"):
+            return (place, tuple(names)) == (test.path, test.names)
+        # unittest names a class by its module, as seen from wherever the run started.
+        dotted = ".".join([*test.path.removesuffix(".py").split("/"), *test.names])
+        return f".{dotted}".endswith(f".{'.'.join([place, *names])}")
+
+    def select_tests(self, runner: str, words: list[str], test_ids: list[str]) -> list[str] | None:
+        if runner == "pytest":
+            return [*pytest_selection(test_ids), *words]
+        names = (re.split(r"\[| \(", test_id)[0].replace("::", ".") for test_id in test_ids)
+        return [*words, *(shlex.quote(f"-k*{name}") for name in dict.fromkeys(names))]
+
+    def inline_tests(self, root: Node) -> list[Node]:
+        return []
+
+    def find_functions(self, root: Node) -> Iterator[Node]:
+        return (node for node in walk(root) if node.type == "function_definition")
+
+    def empty(self, path: str, function: Node, number: int) -> list[Edit]:
+        body = function.child_by_field_name("body")
+        statements = [child for child in body.named_children if child.type != "comment"] if body else []
+        if not statements:
+            return []
+        # Some frameworks read the docstring, so it stays the first statement.
+        has_docstring = (
+            len(statements) > 1
+            and statements[0].named_children[:1]
+            and statements[0].named_children[0].type == "string"
+        )
+        first = statements[1] if has_docstring else statements[0]
+        system = "__import__('os')"
+        file = f"{system}.environ['{CALLS_FOLDER}'] + '/{number}'"
+        note = f"{system}.close({system}.open({file}, {system}.O_CREAT))"
+        source = (function.text or b"")[: first.start_byte - function.start_byte]
+        before = source.rpartition(b"\n")[2].decode(errors="replace")
+        separator = "; " if before.strip() else f"\n{before}"
+        return [Edit(first.start_byte, first.start_byte, f"{note}; return{separator}")]
+
+    def defined_names(self, root: Node) -> set[str]:
+        names = set()
+        for node in walk(root):
+            if node.type in ("function_definition", "class_definition"):
+                names.add(field_text(node, "name"))
+            elif node.type == "parameters":
+                names.update(re.match(r"\W*(\w*)", text_of(child))[1] for child in node.named_children)  # type: ignore[index]
+            elif node.type == "assignment" and (target := node.child_by_field_name("left")):
+                if target.type == "attribute":
+                    names.add(field_text(target, "attribute"))
+                elif all(above.type != "function_definition" for above in ancestors(node)):
+                    names.add(text_of(target))
+        return names
+
+    def misses_a_name(self, message: str) -> bool:
+        return bool(_MISSING_NAME.search(message))
+
+
+def pytest_selection(test_ids: list[str]) -> list[str]:
+    """The variables that make any pytest below a command run only these tests, whatever its arguments.
+
+    Given as arguments, one id in a file that cannot be imported would keep all the others from running.
+    """
+    return [
+        f"TODORI_TESTS={shlex.quote(json.dumps(test_ids))}",
+        'PYTEST_ADDOPTS="$PYTEST_ADDOPTS -p todori_select_tests"',
+        f'PYTHONPATH="$PYTHONPATH":{shlex.quote(str(_PLUGIN_FOLDER))}',
+    ]
+
+
+def _with_decorators(function: Node) -> Node:
+    return function.parent if function.parent and function.parent.type == "decorated_definition" else function
+
+
+def _is_fixture(definition: Node) -> bool:
+    return any(
+        "fixture" in text_of(child).partition("(")[0]
+        for child in definition.children
+        if child.type == "decorator"
+    )

@@ -1,1 +1,0 @@
-"""Finding changes that make checks pass by weakening them."""
