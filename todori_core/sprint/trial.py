@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from todori_core.checks.showings import PROVING, WORDS
 from todori_core.errors import TodoriError
 from todori_core.sprint.destination import Destination
 from todori_core.sprint.stages import check, uncommittable
@@ -19,6 +20,8 @@ class Trial(NamedTuple):
 
 
 class _TrialContext(Context):
+    is_final = False
+
     def save(self) -> None:
         """A trial may outlast its worker, and must not undo what has become of the unit since."""
         with self.board.transaction():
@@ -48,6 +51,10 @@ def try_gate(project: Project) -> Trial:
     if objection is None:
         statuses = ", ".join(f"{name} {status}" for name, status in unit.gate.statuses.items())
         lines += [*unit.gate.unchecked, f"The gate's checks pass{f': {statuses}' if statuses else ''}."]
+        lines += [
+            f"{test} {WORDS[showing]}" for test, showing in unit.gate.tests.items() if showing not in PROVING
+        ]
+        lines += [f"The reviewer will have to accept this: {concern}" for concern in unit.gate.concerns]
     elif objection.parking == "approval":
         lines.append(
             f"Nothing was run: {objection.reason}, which needs the user's yes. Finish the work "

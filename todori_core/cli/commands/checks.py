@@ -36,7 +36,7 @@ def command(only_list: bool, fresh: bool) -> None:
         return
     # Someone who asks again after a failure may have mended what no file shows, such as a database.
     # The audit must learn of that too, though it may judge another tree.
-    forget_results(project, only_failures=True)
+    forget_results(project, only_failures=not fresh)
     too_large: list[str] = []
     commit = snapshot(project, too_large)
     if too_large:
@@ -44,7 +44,7 @@ def command(only_list: bool, fresh: bool) -> None:
         click.echo(
             f"Untracked and too large, so the checks do without: {listed(too_large)}. {advice}", err=True
         )
-    results = run_checks(project, checks, commit, reuse=lambda result: not fresh)
+    results = run_checks(project, checks, commit)
     pairs, doubts = list(zip(checks, results, strict=True)), unchecked(checks, results)
     lines = [*(_outcome(check, result) for check, result in pairs), "", *doubts, _summary(results, doubts)]
     emit([{**_about(check), **asdict(result)} for check, result in pairs], "\n".join(lines))

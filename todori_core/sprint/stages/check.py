@@ -2,6 +2,7 @@
 
 import re
 
+from todori_core.checks import baseline
 from todori_core.checks.showings import PROVING
 from todori_core.sprint import attempts, git_hooks, messages
 from todori_core.sprint.stages import dependencies, old_failures, proving, uncommittable
@@ -52,9 +53,15 @@ def find_objection(context: Context, *, may_format: bool = True) -> Event | None
             return objection
         after = run_checks(context.project, context.checks, attempt.commit, baseline=before, may_install=True)
     except EquipError as error:
-        return Event("failed", f"the {error.command} command failed", error.cause)
+        return dependencies.equip_failure(context, error)
     if may_format and _format(context, before, after):  # layout alone is not worth a fix round
         return find_objection(context, may_format=False)
+    if context.is_final:
+        for index, check in enumerate(context.checks):
+            results = baseline.Results(before[index], after[index])
+            before[index], after[index] = baseline.confirmed(
+                context.project, check, attempt.base, attempt.commit, results
+            )
     return _compare(context, before, after)
 
 

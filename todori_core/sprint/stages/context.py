@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from todori_core.board.store import Board
 from todori_core.sprint import attempts
@@ -29,6 +29,7 @@ class Context:
     board: Board
     unit: Unit
     destination: Destination
+    is_final: ClassVar[bool] = True  # what the checks say now decides the unit's round
 
     @cached_property
     def git(self) -> Git:

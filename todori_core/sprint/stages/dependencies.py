@@ -4,7 +4,8 @@ from todori_core.errors import TodoriError
 from todori_core.sprint import approvals
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.transitions import Event, parked
-from todori_core.workspace.checkouts.equipping import EquipError, Install
+from todori_core.workspace.checkouts.equipping import EquipError, Install, OfflineError
+from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.dependencies.manifests import added_dependencies, manifests_changed
 from todori_core.workspace.temporary import digest
 
@@ -22,13 +23,35 @@ def install(context: Context) -> Event | None:
     try:
         context.workbench.install(Install(manifests, key=attempt.commit))
     except EquipError as error:
-        return Event("failed", "the install command failed", error.cause)
+        return equip_failure(context, error)
     except TodoriError as error:  # there is no safe way to install
         return parked(str(error))
     context.take_snapshot()
     attempt.installed = _digests(context, manifests)
     context.save()
     return None
+
+
+def equip_failure(context: Context, error: EquipError) -> Event:
+    """A failure to install or prepare costs a round only if it is the unit's doing."""
+    if isinstance(error, OfflineError) or (error.command == "install" and _fails_on_base_too(context)):
+        reason = (
+            "the install failed for a cause outside the unit, such as a lost network. Mend that, and retry it"
+        )
+        return parked(reason, feedback=error.cause)
+    return Event("failed", f"the {error.command} command failed", error.cause)
+
+
+def _fails_on_base_too(context: Context) -> bool:
+    """For the user's own install command, of which nothing else is known."""
+    if not context.project.settings.install:
+        return False
+    try:
+        with gate_checkout(context.project, context.unit.attempt.base, context.environments) as checkout:
+            checkout.install(Install([], key=context.unit.attempt.base))
+    except EquipError:
+        return True
+    return False
 
 
 def _digests(context: Context, manifests: list[str]) -> dict[str, str]:

@@ -10,6 +10,7 @@ from todori_core.workspace.checkouts.reading import project_git
 from todori_core.workspace.dependencies.declared import reader_for
 from todori_core.workspace.dependencies.install import LOCKED, VENV_NAMES, install_plan
 from todori_core.workspace.dependencies.manifests import manifests_changed
+from todori_core.workspace.dependencies.reach import is_cut_off
 from todori_core.workspace.processes import run_process
 from todori_core.workspace.project import Project
 from todori_core.workspace.temporary import digest
@@ -25,6 +26,10 @@ class EquipError(TodoriError):
     def __init__(self, command: str, output: str, next_step: str) -> None:
         super().__init__(f"The {command} command failed:\n{output[-3000:].strip()}", next_step)
         self.command = command  # the name of its setting
+
+
+class OfflineError(EquipError):
+    """An install failed, and its package manager cannot reach its registry for any package."""
 
 
 class Install(NamedTuple):
@@ -54,9 +59,8 @@ def install(project: Project, root: Path, manifests: list[str], variables: dict[
         with_tools = _with_tools(root, variables)
         finished = run_process(step.command, step.cwd, project.settings.check_timeout, with_tools)
         if finished.code:
-            raise EquipError(
-                "install", finished.output, "Mend that, or set `install` in .todori/config.toml."
-            )
+            kind = OfflineError if is_cut_off(step, with_tools) else EquipError
+            raise kind("install", finished.output, "Mend that, or set `install` in .todori/config.toml.")
 
 
 def install_commands(project: Project, manifests: list[str]) -> list[str]:

@@ -24,21 +24,19 @@ _NO_MODULE = re.compile(
 )
 
 
-def execute(
-    checkout: Checkout, check: Check, old: CheckResult | None, cancel: threading.Event | None = None
-) -> CheckResult:
-    """Run it, and once more if it has failures that are not in the `old` result and might be chance."""
-    first = run_once(checkout, check, cancel)
+def may_be_chance(check: Check, result: CheckResult, old: CheckResult | None) -> bool:
+    """Whether the result has failures that are not in the `old` one, and that a second run might not have."""
     known = Counter(failure.key for failure in old.failures) if old else Counter()
     steady = check.steps and all(step.tool and TOOLS[step.tool].kind != "tests" for step in check.steps)
-    if first.status != "failed" or steady or not Counter(item.key for item in first.failures) - known:
-        return first
-    # All of it runs again: alone, a test that another one breaks would pass and look flaky.
-    second = run_once(checkout, check, cancel)
-    return replace(_combined(first, second), seconds=round(first.seconds + second.seconds, 2))
+    return (
+        result.status == "failed"
+        and not steady
+        and bool(Counter(item.key for item in result.failures) - known)
+    )
 
 
-def _combined(first: CheckResult, second: CheckResult) -> CheckResult:
+def combined(first: CheckResult, second: CheckResult) -> CheckResult:
+    """Two runs as one result, in which what failed in only one of them is flaky."""
     if second.status not in ("passed", "failed") or (first.tests and not second.tests):
         return first
     if not first.tests or not second.tests:
@@ -159,13 +157,17 @@ def _doubt(
         return f"It did not end within {limit} seconds. Raise check_timeout, or name a quicker command."
     if status == "failed" and len(last) > 1:
         return f"It stopped at `{one_line(last[0].text, 60)}`, so the rest never ran. Mend that first."
-    ran_tests = any(outcome != "skipped" for outcome in (reading.tests or {}).values())
+    outcomes = set((reading.tests or {}).values())
     expected = reading.tests is not None or any(
         step.tool and TOOLS[step.tool].kind == "tests" for step in last
     )
     # Cargo and Go find tests with no configuration, so where they find none there are none.
     if reading.tests == {} and status == "passed" and last[0].tool in (CARGO_TEST.name, GO_TEST.name):
         return ""
-    if expected and not ran_tests and (reading.tests is not None or status == "failed"):
+    if expected and reading.tests is None and status == "passed":
+        return "No test could be read from its output, so nothing shows that any ran."
+    if expected and outcomes <= {"skipped"}:
         return f"It ran no test. Add one, or mend what keeps `{check.command}` from running them."
+    if expected and "passed" not in outcomes:
+        return "No test passed."
     return "It gave up before the end. Mend what it reports." if reading.gave_up else ""

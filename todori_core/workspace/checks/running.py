@@ -10,7 +10,7 @@ from dataclasses import replace
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.checks.cache import Cache
-from todori_core.workspace.checks.execution import execute
+from todori_core.workspace.checks.execution import combined, may_be_chance, run_once
 from todori_core.workspace.checks.model import READING_KINDS, Check, CheckResult, Failure
 from todori_core.workspace.checks.reading import described
 from todori_core.workspace.processes import unwinding_on_signals
@@ -68,6 +68,7 @@ class _Run:
         self.baseline = {result.name: result for result in baseline}
         self.cache = Cache(project, commit)
         self.results: dict[Check, CheckResult] = {}
+        self.first_tries: dict[Check, CheckResult] = {}  # those that are to be run once more
         self.cancel = threading.Event()
 
     def side_by_side(self, checks: list[Check]) -> None:
@@ -84,18 +85,30 @@ class _Run:
 
     def _in_turn(self, checks: list[Check], checkout: Checkout) -> None:
         for check in checks:
-            result = execute(checkout, check, self.baseline.get(check.name), self.cancel)
+            result = run_once(checkout, check, self.cancel)
             if checkout.edited_paths() or checkout.new_paths():
                 return
-            self._keep(check, result)
+            if may_be_chance(check, result, self.baseline.get(check.name)):
+                self.first_tries[check] = result
+            else:
+                self._keep(check, result)
 
     def alone(self, check: Check) -> None:
-        """By itself on a fresh tree, so that whatever changes is this check's doing."""
+        """Run it, and once more if it has failures that might be chance."""
+        result = self.first_tries.get(check) or self._on_fresh_tree(check)
+        if may_be_chance(check, result, self.baseline.get(check.name)):
+            # All of it runs again: alone, a test that another one breaks would pass and look flaky.
+            second = self._on_fresh_tree(check)
+            result = replace(combined(result, second), seconds=round(result.seconds + second.seconds, 2))
+        self._keep(check, result)
+
+    def _on_fresh_tree(self, check: Check) -> CheckResult:
+        """Whatever changes is then this check's doing, and nothing that an earlier run left can help it."""
         with self._checkout() as checkout:
-            result = execute(checkout, check, self.baseline.get(check.name))
+            result = run_once(checkout, check)
             edited = checkout.edited_paths()
             self.cache.note_writer(check, bool(edited or checkout.new_paths()))
-        self._keep(check, _blamed(result, [path for path in edited if not path.endswith(_NEVER_STEADY)]))
+        return _blamed(result, [path for path in edited if not path.endswith(_NEVER_STEADY)])
 
     def _checkout(self) -> AbstractContextManager[Checkout]:
         return gate_checkout(self.project, self.commit, self.environments, may_install=self.may_install)
