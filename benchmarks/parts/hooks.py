@@ -24,7 +24,7 @@ def run(bench: Bench) -> Table:
             "PreToolUse, Bash": (partial(hook, "pre-tool-use", **bash), EVERY_CALL),
             "PreToolUse, a Write of 100 KB": (partial(hook, "pre-tool-use", **write), EVERY_CALL),
             "PostToolUse, Bash": (partial(hook, "post-tool-use", **bash, tool_response={}), EVERY_CALL),
-            "PostToolBatch": (partial(hook, "post-tool-batch", tool_calls=[bash]), EVERY_CALL),
+            "PermissionRequest": (partial(hook, "permission-request", **bash), EVERY_CALL),
             "UserPromptSubmit": (partial(hook, "prompt-submit", prompt="Mend the cart"), EVERY_CALL),
             "SessionStart, where Todori was never used": (
                 partial(bench.hook, unused.root, "session-start", source="startup"),

@@ -9,7 +9,11 @@ from tests.support.conversation import Conversation
 from tests.support.model import bash
 from tests.support.team import ORDER, approves, builds
 
-EVENTS = {"prompt-expansion": "UserPromptExpansion", "prompt-submit": "UserPromptSubmit"}
+EVENTS = {
+    "prompt-expansion": "UserPromptExpansion",
+    "prompt-submit": "UserPromptSubmit",
+    "agent-spawn": "Starting a worker",
+}
 
 
 class TimedConversation(Conversation):
@@ -20,7 +24,8 @@ class TimedConversation(Conversation):
     def hook(self, event, **payload):
         if payload.get("tool_name") == "Read":  # the plugin has no hook on it
             return {}
-        sample = self.tour.bench.hook(self.repo.root, event, session_id=self.session, **payload)
+        folder = payload.pop("cwd", self.repo.root)
+        sample = self.tour.bench.hook(folder, event, session_id=self.session, **payload)
         whose = "a worker's " if "agent_type" in payload else ""
         about = f", {whose}{payload['tool_name']}" if "tool_name" in payload else ""
         name = EVENTS.get(event) or event.title().replace("-", "")

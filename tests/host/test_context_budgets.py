@@ -1,7 +1,6 @@
 """Bytes that reach the model, as the real Claude Code sends them."""
 
 import itertools
-import time
 
 import pytest
 
@@ -47,12 +46,7 @@ def test_the_main_threads_growth_per_story(host, where):
     team = calculator.team_for(repo)
     team.investigator += "\nRefs:" + "\ncalc.py:1 — a long receipt must cost the main thread nothing" * 40
     team.builder = builds(lambda job: {f"{job.task}.txt": "built\n"})
-
-    def reply(request):
-        time.sleep(0 if request.agent == "main" or where == "headless" else 1)  # no model answers at once
-        return team.reply(request)
-
-    host.model.reply = reply
+    host.model.reply = team.reply
     if where == "headless":
         host.run("/todoist-execute", cwd=repo.root)
     else:

@@ -130,7 +130,8 @@ class Request:
 
     @property
     def size(self):
-        return byte_size(self.body)
+        """Without `safeguards`, which the host adds beside the prompt for auto mode's safety check."""
+        return byte_size({key: value for key, value in self.body.items() if key != "safeguards"})
 
     @property
     def _replies(self):
