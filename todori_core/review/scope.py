@@ -7,6 +7,7 @@ from functools import cached_property
 
 from todori_core.board.store import Board
 from todori_core.board.task import Task
+from todori_core.checks import trailers
 from todori_core.memory import builds
 from todori_core.review.state import Scope, Source
 from todori_core.workers.ticket import Ticket
@@ -75,7 +76,7 @@ class Scopes:
         build = builds.load(self.board, task.number)
         if build and build.outcome == "undone":
             return None
-        trailer = f"Todori-Task: {task.uuid}"
+        trailer = trailers.TASK + task.uuid
         commits = [commit for commit, _, message in self._log if trailer in message]
         if not build or not build.commits:
             return self._scope("built", True, self._files_of(commits), commits) if commits else None
@@ -94,7 +95,7 @@ class Scopes:
         return [
             commit
             for commit, time, message in self._log
-            if time >= since and "Todori-Task: " not in message and name.search(message)
+            if time >= since and trailers.TASK not in message and name.search(message)
         ]
 
     def _files_of(self, commits: list[str]) -> list[str]:
@@ -123,7 +124,7 @@ class Scopes:
         since = min(map(_created, self.tasks)) - _CLOCK_SKEW_SECONDS
         options = ("-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%H %ct %B", "-E")
         rows = self.git.fields(
-            "log", *options, f"--max-age={since}", "--grep=Todori-Task: |T[0-9]", "HEAD", "--"
+            "log", *options, f"--max-age={since}", f"--grep={trailers.TASK}|T[0-9]", "HEAD", "--"
         )
         return [(commit, int(time), message) for commit, time, message in (row.split(" ", 2) for row in rows)]
 

@@ -1,19 +1,58 @@
 """A unit's commit message, in the style of the repository."""
 
 import re
+import textwrap
 
+from todori_core.checks import trailers
+from todori_core.memory import builds, evidence
+from todori_core.sprint.state import Review
 from todori_core.text import one_line
 from todori_core.workers.receipts import path_of
 from todori_core.workers.ticket import Ticket
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
-TRAILER = "Todori-Task: "  # before the task's UUID
+WIDTH = 100
+STORY_LENGTH = 1000
 _TYPES = {"feature": "feat", "bug": "fix", "refactor": "refactor", "chore": "chore"}
 _CONVENTIONAL = re.compile(r"(feat|fix|chore|docs|test|refactor|build|ci|perf|style)(\(.+\))?!?: ")
 
 
-def commit_message(project: Project, ticket: Ticket, changes: list[str]) -> str:
+def commit_message(project: Project, ticket: Ticket, changes: list[str], review: Review) -> str:
+    """The story, what changed, and what was established, for a reader who has no board."""
+    task = ticket.task
+    paragraphs = [
+        [_subject(project, ticket)],
+        [_wrapped("Story: ", one_line(task.description, STORY_LENGTH))] if task.description.strip() else [],
+        [f"- {one_line(change, 98)}" for change in changes],
+        _criteria(ticket, review),
+        [_wrapped("", one_line(line)) for line in builds.accepted_lines(review.accepted)],
+        [*_proofs(review), f"{trailers.TASK}{task.uuid}"],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
+
+
+def _criteria(ticket: Ticket, review: Review) -> list[str]:
+    if len(review.evidence) != len(ticket.criteria):  # no reviewer has judged this wording yet
+        return []
+    lines = [f"{evidence.label(review.evidence)}:"]
+    for criterion, entry in zip(ticket.criteria, review.evidence, strict=True):
+        lines.append(_wrapped(f"{entry['criterion']}. ", criterion))
+        lines.append(_wrapped(f"   {entry['grade']}: ", one_line(entry["test"] or entry["place"])))
+    return lines
+
+
+def _proofs(review: Review) -> list[str]:
+    proved = [entry for entry in review.evidence if entry["grade"] == "proved"]
+    return [trailers.proof_line(trailers.Proof(entry["criterion"], entry["test"] or "")) for entry in proved]
+
+
+def _wrapped(opening: str, text: str) -> str:
+    """Later lines are indented, so that no part of a ticket can pass for a trailer or a comment."""
+    return textwrap.fill(text, WIDTH, initial_indent=opening, subsequent_indent="   ", break_on_hyphens=False)
+
+
+def _subject(project: Project, ticket: Ticket) -> str:
     task = ticket.task
     title = one_line(task.title, 80)
     values = {
@@ -23,9 +62,7 @@ def commit_message(project: Project, ticket: Ticket, changes: list[str]) -> str:
         "type": _TYPES[ticket.kind],
     }
     pattern = project.settings.commit_subject or _usual_subject(project)
-    subject = re.sub(r"\{(\w+)\}", lambda name: values.get(name[1], name[0]), pattern)
-    body = "".join(f"- {one_line(change, 98)}\n" for change in changes)
-    return "\n".join(filter(None, [f"{subject}\n", body, f"{TRAILER}{task.uuid}\n"]))
+    return re.sub(r"\{(\w+)\}", lambda name: values.get(name[1], name[0]), pattern)
 
 
 def about(changes: list[str], paths: list[str]) -> list[str]:

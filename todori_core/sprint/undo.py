@@ -3,10 +3,10 @@
 from todori_core.board import changes, moves, queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_ids
+from todori_core.checks import trailers
 from todori_core.errors import TodoriError
 from todori_core.memory import builds, memos
 from todori_core.sprint import git_hooks, preflight
-from todori_core.sprint.messages import TRAILER
 from todori_core.workers import locks
 from todori_core.workers.ticket import AUTHOR
 from todori_core.workspace import landing
@@ -49,7 +49,7 @@ def _on_this_branch(git: Git, task: Task, commits: list[str]) -> list[str]:
     """After a rebase the commits have other names, and their trailer finds them."""
     if all(map(git.contains, commits)):
         return commits
-    found = git("rev-list", "--fixed-strings", f"--grep={TRAILER}{task.uuid}", "HEAD").split()
+    found = git("rev-list", "--fixed-strings", f"--grep={trailers.TASK}{task.uuid}", "HEAD").split()
     if len(found) < len(commits):
         raise TodoriError(
             f"The commit of {task.id}, {commits[-1][:7]}, is not on this branch.", "Switch to its branch."

@@ -4,8 +4,9 @@ import re
 
 from todori_core.checks import baseline
 from todori_core.checks.showings import PROVING
-from todori_core.sprint import attempts, git_hooks, messages
+from todori_core.sprint import attempts, git_hooks
 from todori_core.sprint.stages import dependencies, old_failures, proving, uncommittable
+from todori_core.sprint.stages.commit import finish_message
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.stages.prepare import conflict
 from todori_core.sprint.state import Unit
@@ -33,7 +34,7 @@ def run(context: Context) -> Event:
     # A parallel job catches up only in its turn to land, or each unit that passed it could cost a round.
     if not context.project.lane and context.destination.tip() != unit.attempt.base:
         return Event("outdated")
-    if objection := find_objection(context) or _finish_message(context):
+    if objection := find_objection(context) or finish_message(context):
         if objection.outcome == "failed":  # only the architect can run what failed
             unit.route.agent, unit.route.rerouted = roles.ARCHITECT, True
         return objection
@@ -144,14 +145,3 @@ def _compare(context: Context, before: list[CheckResult], after: list[CheckResul
     names = list(dict.fromkeys(regression.check for regression in found))
     feedback = "\n\n".join(f"{regression.summary}\n{regression.output}" for regression in found)
     return Event("failed", f"the check{'s' * (len(names) > 1)} {' and '.join(names)} failed", feedback)
-
-
-def _finish_message(context: Context) -> Event | None:
-    project, unit = context.project, context.unit
-    unit.account.changes = messages.about(unit.account.changes, attempts.changed_paths(context.git, unit))
-    message = messages.commit_message(project, context.ticket, unit.account.changes)
-    outcome, unit.gate.message = git_hooks.finish_message(project, unit.attempt.commit, message)
-    if outcome.refused:  # no builder can mend this
-        reason = "your commit-msg hook refuses the message. Set commit_subject in .todori/config.toml"
-        return parked(reason, feedback=outcome.output)
-    return None

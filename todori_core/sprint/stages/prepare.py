@@ -5,8 +5,8 @@ A unit that has an attempt already comes here too, when the branch has moved or 
 
 from dataclasses import asdict
 
+from todori_core.checks import trailers
 from todori_core.sprint import attempts, preflight
-from todori_core.sprint.messages import TRAILER
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import Attempt, Sprint
 from todori_core.sprint.transitions import Event
@@ -78,7 +78,9 @@ def _carry_to(context: Context, tip: str) -> None:
 
 def _are_units(context: Context, base: str, tip: str) -> bool:
     """Whether all commits since the base are reviewed units. Only then does a verdict carry over."""
-    others = context.git("rev-list", "-1", "--invert-grep", f"--grep=^{TRAILER}", f"{base}...{tip}", "--")
+    others = context.git(
+        "rev-list", "-1", "--invert-grep", f"--grep=^{trailers.TASK}", f"{base}...{tip}", "--"
+    )
     return not others
 
 

@@ -1,0 +1,99 @@
+"""Replaying the proofs that commits carry, with no model and no board."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from todori_core.checks import trailers
+from todori_core.checks.change import Change
+from todori_core.checks.proofs import Prover
+from todori_core.checks.showings import PROVING, WORDS
+from todori_core.checks.touched_tests import TouchedTest, definition_of
+from todori_core.errors import TodoriError
+from todori_core.workspace.checks.detection import detect_checks
+from todori_core.workspace.checks.model import Check
+from todori_core.workspace.git import Git
+from todori_core.workspace.project import Project
+
+NEWEST = 20  # without a range, on the default branch
+
+
+@dataclass(frozen=True)
+class Replay:
+    criterion: int
+    test: str
+    holds: bool
+    shown: str
+
+
+@dataclass(frozen=True)
+class VerifiedCommit:
+    commit: str
+    subject: str
+    proofs: list[Replay]
+
+
+def verify(project: Project, revisions: str) -> Iterator[VerifiedCommit]:
+    """Each of Todori's commits in the range, oldest first."""
+    git = Git(project.root)
+    commits = _commits(project, revisions)
+    checks = (
+        [check for check in detect_checks(project) if check.kind in ("tests", "custom")] if commits else []
+    )
+    for commit in commits:
+        message = git("log", "-1", "--no-show-signature", "--format=%B", commit)
+        proofs, shown = trailers.proofs_in(message), {}
+        if proofs:
+            shown = _replay(project, checks, commit, list(dict.fromkeys(proof.test for proof in proofs)))
+        replays = [Replay(*proof, *shown[proof.test]) for proof in proofs]
+        yield VerifiedCommit(commit, message.partition("\n")[0], replays)
+
+
+def _commits(project: Project, revisions: str) -> list[str]:
+    git = Git(project.root)
+    if project.git_dir is None or not git.head():
+        raise TodoriError("There is no commit here to verify.", "Run this in a clone of the repository.")
+    listing = (
+        "rev-list",
+        "--no-merges",
+        "--fixed-strings",
+        f"--grep={trailers.TASK}",
+        f"--grep={trailers.PROOF}",
+    )
+    if not revisions:
+        own = git.optional(*listing, "refs/remotes/origin/HEAD..HEAD", "--")
+        return (own or git(*listing, f"--max-count={NEWEST}", "HEAD", "--")).split()[::-1]
+    only_that = [] if ".." in revisions else ["--no-walk"]
+    found = git.optional(*listing, *only_that, "--end-of-options", revisions, "--")
+    if found is None:
+        raise TodoriError(
+            f"{revisions} names no commit here.", "Give a commit, or a range such as main..HEAD."
+        )
+    return found.split()[::-1]
+
+
+def _replay(
+    project: Project, checks: list[Check], commit: str, tests: list[str]
+) -> dict[str, tuple[bool, str]]:
+    """By test: whether its proof holds, and what was shown. The commands are never the commit's."""
+    git = Git(project.root)
+    base = git.optional("rev-parse", "--quiet", "--verify", f"{commit}^")
+    if not base:
+        raise TodoriError(
+            f"This clone lacks the parent of {commit[:7]}, on which its tests must fail.",
+            "Run: git fetch --unshallow",
+        )
+    if missing := next((check.missing for check in checks if check.missing), ""):
+        raise TodoriError(f"The tests cannot be run: {missing}", "Then verify again.")
+    change = Change(git, base, commit)
+    prover = Prover(project, change, checks, project.settings.check_timeout, may_install=False)
+    written = [test for source in change.after.values() for test in source.tests]
+    found: dict[str, TouchedTest] = {}
+    for check in checks:
+        run = prover.run(commit, [(check.name, test) for test in tests if test not in found])
+        for test, outcome in run.outcomes.items():
+            found[test] = TouchedTest(test, check.name, outcome, None, definition_of(test, written))
+    shown = {
+        test: (showing in PROVING, WORDS[showing])
+        for test, showing in prover.show(list(found.values())).items()
+    }
+    return {test: shown.get(test, (False, "is not run by any of the project's checks")) for test in tests}
