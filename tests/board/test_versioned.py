@@ -6,6 +6,7 @@ from todori_core.board import records
 from todori_core.board.versioned import Versioned, dropping
 from todori_core.errors import TodoriError
 from todori_core.todoist.state import Link
+from todori_core.workspace.checks.model import Check
 
 
 @dataclass
@@ -48,6 +49,11 @@ def test_an_earlier_version_is_upgraded(document):
 def test_a_record_that_cannot_be_read_gives_a_clear_error(document, cause):
     with pytest.raises(TodoriError, match=cause):
         Shop.from_document(document)
+
+
+def test_so_does_a_check_that_a_unit_holds():
+    with pytest.raises(TodoriError, match="Check record cannot be read"):
+        Check.from_json({"title": "pytest"})
 
 
 def test_the_link_to_todoist_is_such_a_record(board):

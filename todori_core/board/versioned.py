@@ -1,6 +1,7 @@
 """Records whose shape has a version, so that what an earlier Todori stored still opens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields, is_dataclass
 from typing import Any, ClassVar, Self
 
@@ -24,7 +25,7 @@ class Versioned:
 
     @classmethod
     def from_document(cls, document: Document) -> Self:
-        try:
+        with reading_record(cls.__name__):
             values = {**document}
             version = values.pop("version", 1)
             if version > len(cls.upgrades) + 1:
@@ -35,13 +36,20 @@ class Versioned:
             for upgrade in cls.upgrades[version - 1 :]:
                 values = upgrade(values)
             record: Self = _built(cls, values)
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            problem = f"it lacks {error}" if isinstance(error, KeyError) else error
-            raise TodoriError(
-                f"The board's {cls.__name__} record cannot be read ({problem}), so it was left as it is.",
-                "Update the plugin, or go back to a backup with: todori recover",
-            ) from error
         return record
+
+
+@contextmanager
+def reading_record(name: str) -> Iterator[None]:
+    """Turn a document of the wrong shape into an error for the user."""
+    try:
+        yield
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        problem = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise TodoriError(
+            f"The board's {name} record cannot be read ({problem}), so it was left as it is.",
+            "Update the plugin, or go back to a backup with: todori recover",
+        ) from error
 
 
 def dropping(*names: str) -> Callable[[Document], Document]:

@@ -31,7 +31,7 @@ def unit_from_version_1(old: Document) -> Document:
             "remarks": old["notes"],
             "findings": old["findings"],
             "rejected_tree": old["rejected"],
-            "overruled": old["overruled"],
+            "overruled": old.get("overruled", []),  # the earliest records lack it
         },
         "parking": {
             "kind": old["parking"],

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
+from todori_core.board.versioned import reading_record
+
 Kind = Literal["format", "lint", "types", "tests", "build", "custom"]
 READING_KINDS = ("format", "lint", "types")  # these run none of the project's code
 Status = Literal["passed", "failed", "flaky", "missing", "timeout"]
@@ -41,9 +43,10 @@ class Check:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        steps = {name: tuple(Step(**step) for step in data.get(name, ())) for name in ("steps", "pinned")}
-        values: dict[str, Any] = {**data, **steps}
-        return cls(**values)
+        with reading_record(cls.__name__):
+            steps = {name: tuple(Step(**step) for step in data.get(name, ())) for name in ("steps", "pinned")}
+            values: dict[str, Any] = {**data, **steps}
+            return cls(**values)
 
 
 @dataclass(frozen=True)
