@@ -19,7 +19,7 @@ def cached(repo):
 
 def decision(conversation, command):
     answer = conversation.hook("pre-tool-use", tool_name="Bash", tool_input={"command": command})
-    return answer["hookSpecificOutput"].get("permissionDecision")
+    return answer.get("hookSpecificOutput", {}).get("permissionDecision")
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,10 @@ class Checkout:
 
     def edited_paths(self) -> list[str]:
         """The tracked files that differ from the index."""
-        listed = self.git.fields("diff", "-z", "--name-only", "--no-renames", "--ignore-submodules=untracked")
+        listed = self.git.fields("ls-files", "-z", "--modified")
+        if submodules := self.inventory.submodules:  # only the slower `git diff` looks into those
+            question = ("diff", "-z", "--name-only", "--ignore-submodules=untracked", "--", *submodules)
+            listed = sorted({*listed, *self.git.fields(*question)})
         return [path for path in listed if not is_own(path)]
 
     def new_paths(self) -> list[str]:

@@ -22,6 +22,7 @@ _MANIFESTS = (
     "manage.py",
     "pytest.ini",
 )
+_REQUIREMENTS = re.compile(r"[^/]*requirements[^/]*(/[^/]*)?\.txt")
 _TEST_FILE = re.compile(r"(^|/)(test_[^/]*|[^/]*_test|tests?)\.py$")
 _WHERE_COMMANDS_ARE = re.compile(
     r"(\.pre-commit-config\.yaml|Makefile|[jJ]ustfile|tox\.ini|\.github/workflows/.*)$"
@@ -49,6 +50,8 @@ class _Package:
         self.survey, self.folder = survey, folder
         self.inner = [other for other in packages if other != folder and _within(other, folder)]
         self.files = survey.below(folder, outside=packages)
+        likely = (path for path in self.files if "requirements" in path)
+        self.requirement_lists = [path for path in likely if _REQUIREMENTS.fullmatch(path)]
         self.pyproject = survey.text(folder, "pyproject.toml")
         self.python = Python(survey, folder, python_environment.find(survey, folder))
 
@@ -75,8 +78,7 @@ class _Package:
         return ""
 
     def _declared(self, tool: Tool) -> str:
-        lists = [path for path in self.files if re.fullmatch(r"[^/]*requirements[^/]*(/[^/]*)?\.txt", path)]
-        for name in ("pyproject.toml", "Pipfile", "setup.cfg", *lists):
+        for name in ("pyproject.toml", "Pipfile", "setup.cfg", *self.requirement_lists):
             text = re.sub(r"#.*", "", self.survey.text(self.folder, name))
             if re.search(rf"""(?mi)(^\s*|["']){tool.package}\s*($|["'<>=~!;\[])""", text):
                 return f"{name} depends on it"
@@ -108,7 +110,8 @@ class _Package:
         return "src" if any(path.startswith("src/") and path.endswith(".py") for path in self.files) else "."
 
     def _tests(self) -> Iterator[Check]:
-        tests = [path for path in self.files if _TEST_FILE.search(path) and not path.startswith(".")]
+        modules = (path for path in self.files if path.endswith(".py") and not path.startswith("."))
+        tests = [path for path in modules if _TEST_FILE.search(path)]
         wanted = self.section(PYTEST) or self._declared(PYTEST)
         tests = [path for path in tests if wanted or FOREIGN_FOLDERS.isdisjoint(path.split("/")[:1])]
         python = f"{self.python.interpreter} "

@@ -2,7 +2,6 @@
 
 import json
 import os
-import posixpath
 import shutil
 import tomllib
 from collections import defaultdict
@@ -31,10 +30,11 @@ class Survey:
     def __init__(self, project: Project) -> None:
         self.root = project.root
         git = project_git(project)
-        self.files = sorted({*git.fields("ls-files", "-z"), *untracked(git)})
+        self.files = sorted(git.fields("ls-files", "-z", "--deduplicate") + untracked(git))
         self._names: dict[str, list[str]] = defaultdict(list)
         for path in self.files:
-            self._names[posixpath.dirname(path) or "."].append(posixpath.basename(path))
+            folder, _, name = path.rpartition("/")
+            self._names[folder or "."].append(name)
 
     def named(self, folder: str, *patterns: str) -> str:
         """The first file in the folder that fits a pattern, or nothing."""
@@ -50,6 +50,8 @@ class Survey:
         """The files in a folder at any depth, but for those in the inner folders `outside`."""
         prefix = "" if folder == "." else f"{folder}/"
         inner = tuple(f"{other}/" for other in outside or () if other != folder and other.startswith(prefix))
+        if not prefix and not inner:
+            return self.files
         return [
             path[len(prefix) :]
             for path in self.files
