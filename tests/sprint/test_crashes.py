@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import sqlite3
+import traceback
 
 import pytest
 
@@ -54,8 +55,9 @@ def die_after_write(number):
     connect = sqlite3.connect
     sqlite3.connect = lambda *arguments, **options: connect(*arguments, **options, factory=Connection)
     os.replace = counting(os.replace, lambda *_: True)
+    os.rename = counting(os.rename, lambda *_: True)
     Git.raw = counting(Git.raw, lambda git, *words: words[0] in GIT_WRITES or "-u" in words)
-    Conversation.perform = counting(Conversation.perform, lambda _, call: call.name == "Write")
+    Conversation.perform = counting(Conversation.perform, lambda _, call, folder: call.name == "Write")
 
 
 def run_sprint(repo, work, until):
@@ -71,6 +73,7 @@ def was_killed(repo, work, until, write):
             run_sprint(repo, work, until)
             os._exit(0)
         finally:
+            traceback.print_exc()
             os._exit(1)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     assert status in (0, -signal.SIGKILL)
@@ -94,7 +97,7 @@ def after_each_kill(template, work, shard, shards):
 
 
 @pytest.fixture
-def template(quick):
+def template(temporary_folder, quick):
     quick.repo.write(USERS_FILES)
     quick.repo.git("add", "staged.txt")
     return quick.repo
@@ -120,6 +123,7 @@ def test_each_unit_is_committed_once(template, shard):
         )
         assert {(task["column"], task["proof"]) for task in repo.tasks().values()} == {("QA", "built")}
         assert [len(repo.tasks()[task]["comments"]) for task in WORK] == [1, 1, 1]
+        assert repo.git("for-each-ref", "refs/todori") == ""
         kills += 1
     assert kills > 5
 
@@ -132,5 +136,6 @@ def test_a_parked_unit_keeps_its_attempt_and_leaves_the_tree_as_it_was(template,
     for repo in after_each_kill(template, work, shard, 2):
         calculator.assert_parked(repo, "refs/todori/parked/T1-1")
         assert repo.git("diff", "--name-only", "HEAD", "refs/todori/parked/T1-1").split() == [*work["T1"]]
+        assert repo.git("for-each-ref", "--format=%(refname)", "refs/todori") == "refs/todori/parked/T1-1"
         kills += 1
     assert kills > 10
