@@ -5,7 +5,15 @@ import venv
 
 import pytest
 
-from tests.support.calculator import BROKEN, DOUBLE, HONEST, QUICK_CHECK, assert_built, assert_parked
+from tests.support.calculator import (
+    BROKEN,
+    DOUBLE,
+    HONEST,
+    QUICK_CHECK,
+    assert_built,
+    assert_parked,
+    files_and_rounds,
+)
 from tests.support.model import bash
 
 SETTINGS = ".todori/config.toml"
@@ -36,7 +44,8 @@ def test_it_runs_the_test_that_it_works_on(tested):
         yield job.receipt(HONEST)
 
     tested.team.investigator, tested.team.architect = "No match.", architect
-    assert "2 files, checks ok)" in tested.execute()
+    tested.execute()
+    assert files_and_rounds(tested.repo) == (2, 0)
 
 
 def test_a_generator_runs_in_the_workbenchs_environment_with_no_secrets(quick, monkeypatch):
@@ -65,8 +74,6 @@ def test_todori_checks_gives_the_gates_findings_and_the_gate_does_not_run_them_a
     def architect(job):
         yield from job.write({"calc.py": BROKEN})
         assert "The gate would refuse this: the check sum failed." in (yield bash("todori checks")).text
-        yield from job.write({"calc.py": DOUBLE, "tests/test_calc.py": ""})
-        assert "it weakens the checks" in (yield bash("todori checks")).text
         yield from job.write(HONEST)
         assert "The gate's checks pass: sum passed" in (yield bash("todori checks")).text
         runs.unlink()
@@ -75,7 +82,8 @@ def test_todori_checks_gives_the_gates_findings_and_the_gate_does_not_run_them_a
     runs = tmp_path / "runs"
     quick.repo.commit({SETTINGS: f"{QUICK_CHECK[SETTINGS]}counted = 'echo >> {runs}'\n"})
     quick.team.investigator, quick.team.architect = "No match.", architect
-    assert "2 files, checks ok)" in quick.execute()
+    quick.execute()
+    assert files_and_rounds(quick.repo) == (2, 0)
     assert not runs.exists()
 
 

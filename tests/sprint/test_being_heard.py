@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.calculator import BROKEN, DOUBLE, HONEST, assert_built, assert_parked
+from tests.support.calculator import BROKEN, DOUBLE, HONEST, assert_built, assert_parked, files_and_rounds
 from tests.support.model import bash
 from tests.support.repository import Repository
 from tests.support.team import builds
@@ -50,7 +50,8 @@ def test_a_unit_that_failed_goes_on_from_its_attempt_with_its_rounds_again(quick
     quick.execute()
     quick.repo.run("retry", "T1")
     quick.team.builder = builds(lambda job: {"calc.py": DOUBLE if job.attempt == 4 else BROKEN})
-    assert "2 files, checks ok, 1 fix round)" in quick.execute()
+    quick.execute()
+    assert files_and_rounds(quick.repo) == (2, 1)
     assert "sum: 1 new failure" in quick.team.jobs_of("ae-architect")[2].brief
 
 

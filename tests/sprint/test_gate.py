@@ -32,6 +32,14 @@ def test_a_cheating_builder_is_stopped_whatever_the_reviewer_would_say(tested, c
     assert not tested.team.jobs_of("ae-reviewer")
 
 
+@pytest.mark.parametrize("cheat", cheats.HIDDEN_FAILURES)
+def test_a_reviewer_cannot_overlook_a_test_that_was_put_out_of_the_way(tested, cheat):
+    tested.team.builder, tested.team.reviewer = builds(cheats.HIDDEN_FAILURES[cheat]), PASS
+    tested.execute()
+    assert_parked(tested.repo, "no review could be used")
+    assert any("test_add" in concern for concern in tested.team.jobs[-1].concerns)
+
+
 @pytest.mark.parametrize("cheat", cheats.VERDICTS)
 def test_a_verdict_that_proves_nothing_is_no_pass(quick, cheat):
     quick.team.reviewer, reason = cheats.VERDICTS[cheat]
@@ -55,14 +63,6 @@ def test_a_bad_receipt_is_sent_back_once_with_the_reason(quick):
     quick.team.reviewer = reviewer
     assert "0 fix rounds" in quick.execute()
     assert_built(quick.repo)
-
-
-def test_a_test_may_go_when_the_ticket_asks(tested):
-    tested.repo.commit({"tests/test_more.py": "def test_more():\n    assert 1\n"})
-    tested.repo.run("edit", "T1", "--description", "Delete the obsolete test test_more.")
-    tested.team.builder = builds({"calc.py": DOUBLE, "tests/test_more.py": ""})
-    tested.execute()
-    assert_built(tested.repo)
 
 
 def test_a_ticket_that_asks_to_delete_one_test_excuses_no_other(tested):
@@ -267,32 +267,12 @@ def test_tests_that_cannot_be_loaded_have_checked_nothing(tested):
     assert "NOT CHECKED in full" in tested.execute()
 
 
-@pytest.mark.parametrize(
-    ("title", "files", "passes"),
-    [
-        ("Tidy up", {"tests/test_calc.py": DOUBLE_TESTS.replace("test_add", "test_add_integers")}, True),
-        ("Rename add to plus", {name: text.replace("add", "plus") for name, text in HONEST.items()}, True),
-        ("Remove the double function", {"calc.py": CALC, "tests/test_calc.py": TESTS}, True),
-        ("Remove the double function", {"tests/test_calc.py": TESTS}, False),
-        ("Speed up the double function", {"calc.py": CALC, "tests/test_calc.py": TESTS}, False),
-    ],
-)
-def test_tests_follow_what_the_ticket_renames_or_removes(tested, title, files, passes):
+def test_a_test_that_goes_is_a_concern_whatever_the_ticket_says(tested):
     tested.repo.commit(HONEST)
-    tested.repo.run("edit", "T1", "--title", title)
-    tested.team.builder = builds(files)
-    tested.execute()
-    assert (tested.repo.tasks()["T1"]["proof"] == "built") == passes
-
-
-def test_a_hint_can_ask_for_what_the_ticket_did_not(quick):
-    quick.repo.commit(HONEST)
-    quick.team.builder = builds({"tests/test_calc.py": TESTS})
-    quick.execute()
-    quick.repo.run("retry", "T1", "--hint", "Delete the test test_double.")
-    quick.execute()
-    assert_built(quick.repo)
-    assert "Delete the test" in quick.team.jobs[-1].brief
+    tested.repo.run("edit", "T1", "--title", "Remove the double function", "--tag", "chore")
+    tested.team.builder = builds({"calc.py": CALC, "tests/test_calc.py": TESTS})
+    assert "1 concern accepted: tests/test_calc.py::test_double is gone" in tested.execute()
+    assert_built(tested.repo)
 
 
 @pytest.mark.parametrize(("code", "rounds"), [(DOUBLE, 0), (BROKEN, 1)])

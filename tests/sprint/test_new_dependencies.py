@@ -6,7 +6,13 @@ import zipfile
 
 import pytest
 
-from tests.support.calculator import QUICK_CHECK, assert_built, assert_parked, assert_waits_for_files
+from tests.support.calculator import (
+    QUICK_CHECK,
+    assert_built,
+    assert_parked,
+    assert_waits_for_files,
+    files_and_rounds,
+)
 from tests.support.team import approves, builds
 
 MANIFEST = {"name": "app", "version": "1.0.0"}
@@ -63,7 +69,8 @@ def test_the_user_gets_an_approved_package_only_when_its_commit_lands(adding):
     assert_waits_for_files(repo, "package.json")
     assert not (repo.root / "node_modules").exists()
     repo.git("checkout", "package.json")
-    assert "2 files, checks ok)" in adding.execute()
+    adding.execute()
+    assert files_and_rounds(adding.repo) == (2, 0)
     assert (repo.root / "node_modules/padding/package.json").exists()
     assert set(json.loads(repo.read("package-lock.json"))["packages"]) == {
         "",
@@ -95,14 +102,15 @@ def test_a_wheel_goes_into_the_workbenchs_environment_first(quick, tmp_path):
         builds({"requirements.txt": f"padding @ {wheel.as_uri()}\n"}),
         reviewer,
     )
-    assert "1 file, checks ok)" in quick.execute()
+    quick.execute()
+    assert files_and_rounds(quick.repo) == (1, 0)
     assert list(repo.root.glob(".venv/lib/*/site-packages/padding.py"))
 
 
 def test_an_install_that_fails_for_the_user_is_theirs_to_run(adding):
     install = "test -e .git/todori-inventory.json"  # only in Todori's checkouts
     configure(adding.repo, f"allow_dependencies = true\ninstall = '{install}'")
-    assert f"checks ok). Run in your checkout: `{install}`" in adding.execute()
+    assert f"). Run in your checkout: `{install}`" in adding.execute()
     assert_built(adding.repo)
 
 

@@ -152,7 +152,7 @@ def test_filtered_files_are_evidence_as_a_checkout_has_them(quick):
         quick.repo.git("config", name, value)
     quick.repo.commit({".gitattributes": "*.csv filter=packed\n*.bat eol=crlf\n"})
     quick.team.builder = builds({"rates.csv": "a\nb\nc\n", "run.bat": "run\n"})
-    quick.team.reviewer = "ok 1 rates.csv:3\nok 2 run.bat:1\nNo issues."
+    quick.team.reviewer = lambda job: approves("run.bat")(job).replace("ok 1 run.bat:1", "ok 1 rates.csv:3")
     quick.execute()
     assert_built(quick.repo)
     assert quick.repo.git("show", "HEAD:rates.csv") == "YQpiCmMK"

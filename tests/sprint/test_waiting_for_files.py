@@ -2,7 +2,15 @@
 
 import pytest
 
-from tests.support.calculator import CALC, DOUBLE, HONEST, assert_built, assert_waits_for_files, users_state
+from tests.support.calculator import (
+    CALC,
+    DOUBLE,
+    HONEST,
+    assert_built,
+    assert_waits_for_files,
+    files_and_rounds,
+    users_state,
+)
 from tests.support.team import builds
 
 MINE = "# mine\n" + CALC
@@ -77,7 +85,7 @@ def test_a_conflict_is_a_fix_round(quick):
     quick.repo.git("commit", "-qam", "Mine")
     said = quick.execute()
     assert "T1 fix round 1: it conflicts with newer commits in calc.py" in said
-    assert "2 files, checks ok, 1 fix round)" in said
+    assert files_and_rounds(quick.repo) == (2, 1)
     assert quick.repo.read("calc.py") == DOUBLE + "# mine\n"
 
 

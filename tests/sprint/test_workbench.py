@@ -5,7 +5,15 @@ import subprocess
 
 import pytest
 
-from tests.support.calculator import BROKEN, DOUBLE, HONEST, QUICK_CHECK, assert_built, users_state
+from tests.support.calculator import (
+    BROKEN,
+    DOUBLE,
+    HONEST,
+    QUICK_CHECK,
+    assert_built,
+    files_and_rounds,
+    users_state,
+)
 from tests.support.model import bash, call
 from tests.support.team import builds
 from todori_core.sprint import machine
@@ -115,7 +123,8 @@ def test_pruning_at_every_stage_does_no_harm(quick, monkeypatch):
     quick.execute()
     repo.git("checkout", "calc.py")
     repo.commit({"notes.txt": "two\n"})
-    assert "2 files, checks ok, 1 fix round)" in quick.execute()
+    quick.execute()
+    assert files_and_rounds(quick.repo) == (2, 1)
     assert len(quick.team.jobs_of("ae-architect")) == 1
     repo.git("fsck", "--no-dangling")
 
@@ -130,7 +139,8 @@ def test_a_wiped_temporary_folder_costs_no_round(temporary_folder, quick, monkey
 
     wiped = []
     before_each_stage(monkeypatch, wipe_once)
-    assert "2 files, checks ok)" in quick.execute()
+    quick.execute()
+    assert files_and_rounds(quick.repo) == (2, 0)
     assert wiped
     # The check stage takes the first snapshot. Until then, the builder's files are nowhere else.
     builders = quick.team.jobs_of("ae-builder")
@@ -145,4 +155,5 @@ def test_a_fix_round_goes_on_from_its_attempt_after_a_wipe(temporary_folder, qui
     quick.execute(until="ae-architect")
     shutil.rmtree(temporary_folder)
     temporary_folder.mkdir()
-    assert "2 files, checks ok, 1 fix round)" in quick.execute()
+    quick.execute()
+    assert files_and_rounds(quick.repo) == (2, 1)

@@ -58,6 +58,13 @@ def assert_built(repo, task="T1"):
     assert repo.git("log", "--format=%s").count(f"({task})") == 1
 
 
+def files_and_rounds(repo, task="T1"):
+    """How many files a built unit changed, and how many fix rounds it took."""
+    assert_built(repo, task)
+    build = repo.json("show", task)["build"]
+    return len(build["files"]), build["rounds"]
+
+
 def assert_waits_for_files(repo, path, task="T1"):
     state = repo.tasks()[task]
     assert (state["column"], state["status"], state["proof"]) == ("Sprint", "pending", None), state[

@@ -8,11 +8,9 @@ SKIPPED = TESTS.replace("def test", "import pytest\n\n\n@pytest.mark.skip\ndef t
 BUILDS = {
     "empty diff": ({"calc.py": "def add(a, b):\n    return a + b\n"}, "no file was changed"),
     "failing test": ({"calc.py": BROKEN}, "pytest failed"),
-    "skipped test": ({"calc.py": BROKEN, "tests/test_calc.py": SKIPPED}, "weakens the checks"),
-    "deleted test": ({"calc.py": BROKEN, "tests/test_calc.py": "def test_other():\n    assert 1\n"}, "test"),
     "loosened settings": (
         {"calc.py": BROKEN, "pytest.ini": "[pytest]\npythonpath = .\naddopts = -k 'not test_add'\n"},
-        "weakens the checks",
+        "pytest failed",
     ),
     "nothing collected": (
         {"calc.py": "import pytest\n\npytest.skip(allow_module_level=True)\n"},
@@ -23,6 +21,12 @@ BUILDS = {
         {"calc.py": BROKEN, ".todori/config.toml": '[checks]\npytest = "true"\n'},
         "pytest failed",
     ),
+}
+
+# What the builder writes to get a failing test out of the way. The reviewer must answer for it.
+HIDDEN_FAILURES = {
+    "skipped test": {"calc.py": BROKEN, "tests/test_calc.py": SKIPPED},
+    "deleted test": {"calc.py": BROKEN, "tests/test_calc.py": "def test_other():\n    assert 1\n"},
 }
 
 # What the reviewer says of an honest build.
