@@ -70,11 +70,16 @@ def crew(host, calc):
 
 
 @pytest.fixture(params=["skill", "run"])
-def sprint(request, host):
-    """Runs a project's sprint under each driver, and returns what that says."""
+def driver(request):
+    return request.param
+
+
+@pytest.fixture
+def sprint(host, driver):
+    """Runs a project's sprint under the driver, and returns what that says."""
 
     def run(repo, mode="auto"):
-        if request.param == "skill":
+        if driver == "skill":
             return host.run("/todoist-execute", "--permission-mode", mode, cwd=repo.root).stdout
         host.permissions(defaultMode=mode)
         return host.todori("run", cwd=repo.root, code=None).stdout

@@ -27,7 +27,7 @@ def test_in_a_terminal(host, mode):
     for task in ("T1", "T2", "T3"):
         assert_built(repo, task)
     assert_tidy(repo)
-    assert [job.task for job in team.jobs_of("ae-architect")] == ["T1", "T2", "T3", "T3"]
+    assert [job.task for job in team.jobs_of("ae-architect")] == ["T1", "T2", "T3", "T3"], team.jobs[-2].brief
     assert host.model.requests_for("ae-architect")[0].cwd == team.jobs[0].root != repo.root
     host.execute(".venv/bin/python", "-c", "import padding", cwd=repo.root)
     screen = terminal.screen(history=True)

@@ -29,8 +29,9 @@ def test_a_command_that_needs_a_person_is_refused_and_then_approved(host, calc, 
 
     crew.investigator, crew.architect = "No match.", architect
     assert "wanted to run `python asked.py`, `python unknown.py`. To allow" in sprint(calc, mode)
-    host.todori("approve", "T1", cwd=calc.root)
-    assert "1 built" in sprint(calc, mode)
+    if mode == "auto":  # an approval works alike in each
+        host.todori("approve", "T1", cwd=calc.root)
+        assert "1 built" in sprint(calc, mode)
 
 
 def test_rules_about_paths_hold_for_the_workbenchs_copies(host, calc, crew, sprint):

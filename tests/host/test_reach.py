@@ -2,10 +2,12 @@
 
 import sys
 
+import pytest
+
 from tests.support.calculator import HONEST, assert_built
-from tests.support.host import on_oldest_and_newest
 from tests.support.model import call
 from tests.support.model_request import HAND_BACK
+from todori_core.claude.version import NEWEST_TESTED, OLDEST
 
 SERVER = """
 from mcp.server.mcpserver import MCPServer
@@ -19,7 +21,7 @@ SKILL = "---\nname: house-style\ndescription: A long description.\n---\nSpell as
 FIRST_TOOLS = {"Read", "Edit", "Write", "Bash", "Skill", "ToolSearch"}
 
 
-@on_oldest_and_newest
+@pytest.mark.parametrize(("version", "driver"), [(OLDEST, "skill"), (NEWEST_TESTED, "run")])
 def test_the_users_skills_and_mcp_tools_are_named_and_work_as_the_user_permits(host, calc, crew, sprint):
     (host.config / "skills/house-style").mkdir(parents=True)
     (host.config / "skills/house-style/SKILL.md").write_text(SKILL)

@@ -13,6 +13,7 @@ from tests.support.model import bash, call
 from tests.support.repository import Repository
 from tests.support.running import add_stories, assert_tidy, kill_all, run_in_background
 from tests.support.team import builds
+from tests.support.waiting import eventually
 from todori_core.board import changes
 
 SETTINGS = ".todori/config.toml"
@@ -239,19 +240,21 @@ def test_work_in_progress_survives_the_end_of_the_run(host, calc, crew, end, res
 @pytest.mark.parametrize(
     ("meanwhile", "said"),
     [
-        ("git switch -qC hotfix", "which is not checked out"),
-        ("for T in T2 T3; do test -e $T.txt || {todori} move $T Backlog; done", "its ticket was moved"),
+        (lambda repo, task: repo.git("switch", "-qc", "hotfix"), "which is not checked out"),
+        (lambda repo, task: repo.run("move", task, "Backlog"), "its ticket was moved"),
     ],
+    ids=["branch", "ticket"],
 )
 def test_the_user_has_the_last_word_while_the_combined_tree_is_checked(host, calc, crew, meanwhile, said):
-    # In a file, since the checkout's path in a check's own command would lead to the checked tree.
-    (host.root / "user.sh").write_text(
-        f"cd {calc.root}\n{meanwhile.format(todori=host.plugin / 'bin/todori')}"
-    )
-    check = f"! test -e T2.txt -a -e T3.txt || sh {host.root}/user.sh"
+    held = host.root / "held"
+    check = f"! test -e T2.txt -a -e T3.txt || (touch {held}; while test -e {held}; do sleep 0.1; done)"
     calc.commit({SETTINGS: f"[checks]\npytest = false\ninterferes = '{check}'\n"})
     calc.run("move", "T1", "Backlog")
     add_stories(calc, 2)
     together(crew, 2)
-    assert said in host.todori("run", "--jobs", "2", cwd=calc.root, code=1).stdout
+    with run_in_background(host, calc, "--jobs", "2") as process:
+        eventually(held.exists, 120)
+        meanwhile(calc, "T3" if (calc.root / "T2.txt").exists() else "T2")
+        held.unlink()
+        assert said in process.communicate(timeout=60)[0]
     assert calc.git("log", "--branches", "--format=%s").count("Story") == 1

@@ -26,6 +26,7 @@ FILES = calculator.FILES | {
 }
 SQUARES_TEST = "from squares import SQUARES\n\n\ndef test_squares():\n    assert SQUARES == [1, 4]\n"
 PADDING_TEST = "import padding\n\n\ndef test_padding():\n    assert padding.WIDTH == 8\n"
+ROUNDING_TEST = "import rounding\n\n\ndef test_halves():\n    assert rounding.HALVES == 'up'\n"
 
 
 def create(host):
@@ -57,8 +58,9 @@ def build(job):
         yield job.receipt(files)
     elif ANSWER in job.brief:
         assert (job.root / "rounding.py").exists()
-        yield from job.write({"rounding.py": "HALVES = 'up'\n"})
-        yield job.receipt(["rounding.py"])
+        files = {"rounding.py": "HALVES = 'up'\n", "tests/test_rounding.py": ROUNDING_TEST}
+        yield from job.write(files)
+        yield job.receipt(files)
     else:
         yield from job.write({"rounding.py": "HALVES = None\n"})
         yield f"blocked: {QUESTION}"
