@@ -22,7 +22,8 @@ def built_line(unit: Unit, files: int, follow_ups: list[str]) -> str:
     gate = unit.gate
     checks = "no new failures" if OLD_FAILURES in gate.statuses.values() else "checks ok"
     facts = [unit.commit[:7], counted(files, "file"), "NOT CHECKED in full" if gate.unchecked else checks]
-    facts.append(evidence.label(unit.review.evidence))
+    if unit.review.evidence:  # a verdict in version 1 of the records has none
+        facts.append(evidence.label(unit.review.evidence))
     if unit.review.accepted:
         named = one_line(listed(list(unit.review.accepted), 2), 160)
         facts.append(f"{counted(len(unit.review.accepted), 'concern')} accepted: {named}")
@@ -38,7 +39,8 @@ def built_line(unit: Unit, files: int, follow_ups: list[str]) -> str:
 def built_comment(unit: Unit) -> str:
     checks = ", ".join(f"{name} {status}" for name, status in unit.gate.statuses.items())
     lines = [f"Built in {unit.commit[:7]}.{f' Checks: {checks}.' if checks else ''}"]
-    lines.append(f"{evidence.label(unit.review.evidence)}.")
+    if unit.review.evidence:
+        lines.append(f"{evidence.label(unit.review.evidence)}.")
     lines += builds.accepted_lines(unit.review.accepted)
     lines += [f"Not checked: {reason}" for reason in unit.gate.unchecked]
     lines += unit.account.changes

@@ -58,7 +58,8 @@ def try_gate(project: Project) -> Trial:
     elif objection.parking == "approval":
         lines.append(
             f"Nothing was run: {objection.reason}, which needs the user's yes. Finish the work "
-            "and its tests, and send your usual receipt. Todori then asks, installs it and runs the checks."
+            "and its tests, and send your usual receipt. "
+            "Todori then asks, installs it and runs the checks, so that needs no note."
         )
     else:
         lines += [

@@ -58,4 +58,9 @@ def overview(git: Git, before: str, after: str, *, uncommitted: bool = False) ->
 
 def _patch(git: Git, before: str, after: str, paths: list[str]) -> str:
     patch = git("diff-tree", "-r", "--patch", "--find-renames", "--unified=5", before, after, "--", *paths)
-    return "\n".join(line for line in patch.split("\n") if not line.startswith(("index ", "diff --git ")))
+    lines = (
+        patch.replace("\r\n", "\n").removesuffix("\r").split("\n")
+    )  # a CR would show as a broken character
+    # The first line names the file, as the lines before a hunk do. An empty file has none of those.
+    needless = ("index ", "diff --git ") if "\n@@ " in patch else ("index ",)
+    return "\n".join(line for line in lines if not line.startswith(needless))

@@ -19,7 +19,7 @@ def install(context: Context) -> Event | None:
         return None
     added = added_dependencies(git, attempt.base, attempt.commit)
     if unapproved := approvals.unapproved_dependencies(context.board, unit, added):
-        return parked(f"it adds {', '.join(unapproved)}", "approval", needs=unapproved)
+        return parked(f"it adds {', '.join(unapproved)} to the dependencies", "approval", needs=unapproved)
     try:
         context.workbench.install(Install(manifests, key=attempt.commit))
     except EquipError as error:

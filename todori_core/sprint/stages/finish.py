@@ -59,6 +59,10 @@ def _install_for_user(context: Context) -> list[str]:
         return equipping.install_commands(project, manifests)
     except TodoriError as error:  # the commit has landed, so nothing may stop the unit now
         News.tell(project, context.board, f"{task_id(unit.task)}'s dependencies were not installed. {error}")
+    else:
+        News.tell(
+            project, context.board, f"{task_id(unit.task)}'s dependencies are installed in your checkout too."
+        )
     return []
 
 
