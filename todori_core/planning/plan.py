@@ -17,6 +17,7 @@ from pydantic import (
 from todori_core.board.task import DEFAULT_PRIORITY
 from todori_core.planning.stories import LAYERS, inside_project
 from todori_core.text import folded, one_line
+from todori_core.workers.ticket import KINDS, Kind
 
 MAX_STORIES = 1_000
 PRIORITY_WORDS = {
@@ -75,6 +76,12 @@ def _layer(value: Any) -> Any:
     if layer not in LAYERS:
         raise ValueError(f"is not a layer. Use one of: {', '.join(LAYERS)}")
     return layer
+
+
+def _kind(value: Any) -> Any:
+    if not isinstance(value, str) or folded(value) not in KINDS:
+        raise ValueError(f"is not a kind of story. Use one of: {', '.join(KINDS)}")
+    return folded(value)
 
 
 def _project_path(written: str, info: ValidationInfo) -> str:
@@ -185,6 +192,7 @@ class Story(Part):
     goal: Sentence
     benefit: Sentence
     criteria: Annotated[list[Sentence], Field(min_length=1, max_length=50), BeforeValidator(_as_list)]
+    kind: Annotated[Kind, BeforeValidator(_kind)] = "feature"
     area: Name = ""
     priority: Annotated[int, BeforeValidator(_priority)] = DEFAULT_PRIORITY
     after: Names = []

@@ -12,10 +12,11 @@ from todori_core.planning.plan import Plan, Story
 from todori_core.planning.plan_file import task_number
 from todori_core.planning.sentence import sentence
 from todori_core.text import folded, one_line
+from todori_core.workers.ticket import KINDS, kind_of
 
 Action = Literal["added", "updated", "reopened", "unchanged", "removed", "left"]
 DETAILS = ("area", "covers", "files", "routes", "decisions")
-WHOLE = ("title", "description", "priority", *DETAILS)  # merged as one value each
+WHOLE = ("title", "description", "priority", "kind", *DETAILS)  # merged as one value each
 
 
 @dataclass
@@ -55,8 +56,27 @@ def store(board: Board, plan: Plan, column: str) -> list[Outcome]:
 
 def _values(plan: Plan, story: Story) -> dict[str, Any]:
     values = story.model_dump(include={"title", "priority", *DETAILS})
+    values["kind"] = _kind_tag(story.kind)
     values["decisions"] = list(dict.fromkeys([*plan.decisions, *story.decisions]))
     return values | {"description": sentence(story), "criteria": list(dict.fromkeys(story.criteria))}
+
+
+def _kind_tag(kind: str) -> str:
+    return "" if kind == "feature" else kind
+
+
+def _fields(values: dict[str, Any], tags: list[str]) -> dict[str, Any]:
+    """Those of the values that are a task's own fields. The kind is one tag among the user's."""
+    fields = {name: value for name, value in values.items() if name not in (*DETAILS, "kind")}
+    if "kind" in values:
+        fields["tags"] = [tag for tag in tags if tag.lower() not in KINDS] + [*filter(None, [values["kind"]])]
+    return fields
+
+
+def _on_board(task: Task, name: str) -> object:
+    if name == "kind":
+        return _kind_tag(kind_of(task))
+    return task.details.get(name) if name in DETAILS else getattr(task, name)
 
 
 def _details(plan: Plan, story: Story, values: dict[str, Any]) -> dict[str, Any]:
@@ -87,7 +107,7 @@ def _base(task: Task) -> dict[str, str]:
 
 def _add(board: Board, plan: Plan, story: Story, column: str) -> Outcome:
     values = _values(plan, story)
-    fields = {name: value for name, value in values.items() if name not in DETAILS}
+    fields = _fields(values, [])
     home = None if column == board.roles["done"] else column
     number = changes.add(board, column=home, details=_details(plan, story, values), **fields)
     for subtask in story.ordered_subtasks:
@@ -100,7 +120,7 @@ def _add(board: Board, plan: Plan, story: Story, column: str) -> Outcome:
 def _update(board: Board, task: Task, plan: Plan, story: Story, column: str) -> Outcome:
     values, base = _values(plan, story), _base(task)
     merged, disputed = _merge(task, values, base)
-    fields = {name: merged[name] for name in merged.keys() - DETAILS}
+    fields = _fields(merged, task.tags)
     fresh = _details(plan, story, values)
     # A disputed field keeps its old mark, so that it is reported until one side gives way.
     planned = {name: mark for name, mark in fresh["planned"].items() if name not in disputed}
@@ -110,7 +130,8 @@ def _update(board: Board, task: Task, plan: Plan, story: Story, column: str) -> 
 
     outcome = Outcome(story.key, merged.get("title", task.title), "unchanged", task.number, list(merged))
     outcome.cancelled = task.status == "cancelled"
-    outcome.kept = [f'{name} (the plan has "{one_line(str(values[name]), 60)}")' for name in disputed]
+    stated = values | {"kind": story.kind}
+    outcome.kept = [f'{name} (the plan has "{one_line(str(stated[name]), 60)}")' for name in disputed]
     if "criteria" in merged and _differ(merged["criteria"], values["criteria"]):
         outcome.kept.append("criteria (merged with the plan's)")
     signs = subtasks.update(board, task, story.ordered_subtasks, base.get("subtasks", "").split())
@@ -131,7 +152,7 @@ def _merge(task: Task, values: dict[str, Any], base: dict[str, str]) -> tuple[di
     """The fields to change, and those that the plan and a person both changed."""
     merged, disputed = {}, []
     for name in WHOLE:
-        current = _mark(task.details.get(name) if name in DETAILS else getattr(task, name))
+        current = _mark(_on_board(task, name))
         wanted, earlier = _mark(values[name]), base.get(name, "") if base else current
         if current == earlier != wanted:
             merged[name] = values[name]

@@ -15,6 +15,12 @@ Kind = Literal["bug", "feature", "refactor", "chore"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
+def kind_of(task: Task) -> Kind:
+    """By its tag. A bug that is also tagged as something else must still be reproduced."""
+    tags = {tag.lower() for tag in task.tags}
+    return next((kind for kind in KINDS if kind in tags), "feature")
+
+
 @dataclass(frozen=True)
 class Ticket:
     task: Task
@@ -37,9 +43,7 @@ class Ticket:
 
     @property
     def kind(self) -> Kind:
-        """By its tag. A bug that is also tagged as something else must still be reproduced."""
-        tags = {tag.lower() for tag in self.task.tags}
-        return next((kind for kind in KINDS if kind in tags), "feature")
+        return kind_of(self.task)
 
     @property
     def hints(self) -> list[dict[str, str]]:
