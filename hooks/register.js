@@ -1,6 +1,6 @@
 // What a command hook cannot do: start a compaction, and see a fork or a rewind. Python decides each.
 
-import { register as registerListings } from '../todori_core/claude/listings.js'
+import { register as registerArchitect } from '../todori_core/claude/architect.js'
 import { register as registerRows } from './rows.js'
 import { register as registerRules } from './rules.js'
 import { register as registerWorkers } from './workers.js'
@@ -116,7 +116,7 @@ export const register = on => {
   registerWorkers(on)
   registerRules(on)
   registerRows(on)
-  registerListings(on)
+  registerArchitect(on)
 
   on('turn.start', ($, e, next) => {
     if (!e.agentId) turnId = e.turnId

@@ -5,7 +5,6 @@ const AGENT = /^todori:ae-/
 export const STEP = /\btodori\s+(step|review)\b/
 const RELAYED = /^\s*T\d+\s*$/
 const UNBRIEFED = { deny: 'Todori could not brief this worker. `todori doctor` says why.\nNEXT stop' }
-const UNGUARDED = { deny: 'A worker starts no agent, since that would have no guard.' }
 const PROGRESS_EVERY_MS = 3000
 
 export const workers = new Map() // by agent id, {workbench, checkout}. The audit's have no workbench.
@@ -67,7 +66,6 @@ export function register(on) {
   }).catch(($, e, next) => next(e))
 
   on('agent.spawn', async ($, e, next) => {
-    if (workers.has(e.parentAgentId)) return UNGUARDED
     if (!AGENT.test(e.subagentType)) return next(e)
     const order = await ask($, 'agent-spawn', { subagent_type: e.subagentType, prompt: e.prompt })
     if (order?.deny) return { deny: order.deny }
