@@ -5,13 +5,14 @@ import unicodedata
 
 # C0 and C1 controls but tab and newline, bidirectional overrides, and lone surrogates.
 _UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+STAND_IN = "\ufffd"  # takes the place of each
 
 
 def printable(text: str) -> str:
     """The text with nothing in it that a terminal would obey."""
     if text.replace("\n", "").isprintable():
         return text
-    return re.sub(_UNPRINTABLE, "\ufffd", text.replace("\r\n", "\n"))
+    return re.sub(_UNPRINTABLE, STAND_IN, text.replace("\r\n", "\n"))
 
 
 def one_line(text: str, limit: int | None = None) -> str:

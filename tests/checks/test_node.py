@@ -16,6 +16,7 @@ from tests.checks.helpers import (
     summaries,
 )
 from tests.support.tools import npm_tool
+from todori_core.checks.selection import run_selected
 from todori_core.workspace.toolchains.commands import in_check_mode, links
 
 TRAPS = {
@@ -211,3 +212,16 @@ def test_a_framework_writes_its_types_before_tsc_reads_them(repo):
         repo.write({f"node_modules/.bin/{name}": f"#!/bin/sh\n{text}\n"})
         (repo.root / "node_modules/.bin" / name).chmod(0o755)
     assert run(repo, checks=[found(repo)["typecheck"]])["typecheck"].status == "passed"
+
+
+def test_a_title_with_control_characters_has_a_printable_id_that_selects_it(repo):
+    install_node_tools(repo)
+    tests = r"""
+        import { test } from "vitest";
+        for (const title of ["\0a", "b\r\nc", "other"]) test(title, () => {});
+    """
+    files = {".gitignore": "node_modules\n", "package.json": package({"test": "vitest"}), "a.test.js": tests}
+    commit = repo.commit(files)
+    test_ids = ["a.test.js::\ufffda", "a.test.js::b\ufffd\ufffdc"]
+    selected = run_selected(repo.project, commit, {found(repo)["test"]: test_ids}, 120, may_install=False)
+    assert selected.outcomes == dict.fromkeys(test_ids, "passed")

@@ -10,6 +10,7 @@ from tree_sitter import Language, Node, Parser
 
 from todori_core.languages.language import CALLS_FOLDER, Edit, TestDefinition
 from todori_core.languages.syntax import ancestors, field_text, text_of, tokens_of, walk
+from todori_core.text import STAND_IN
 
 _TEST_FILE = re.compile(r"([._-](test|spec)|(^|/)test)\.[cm]?[jt]sx?$")
 _TESTS, _GROUPS = (
@@ -103,7 +104,7 @@ class JavaScript:
     def select_tests(self, runner: str, words: list[str], test_ids: list[str]) -> list[str] | None:
         titles = {test_id.rpartition("::")[2] for test_id in test_ids}
         titles |= {re.sub(r"\[\d+\]$", "", title) for title in titles}  # two tests of one name are numbered
-        pattern = f"(?:^| )(?:{'|'.join(map(_escaped, sorted(titles)))})$"
+        pattern = f"(?:^| )(?:{'|'.join(map(_escaped, sorted(titles)))})$".replace(STAND_IN, r"[\s\S]")
         if runner == "node-test":  # it takes whatever follows a file for another file
             after = words.index("--test") + 1
             return [*words[:after], shlex.quote(f"--test-name-pattern={pattern}"), *words[after:]]

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 
-from todori_core.text import location, one_line, printable
+from todori_core.text import STAND_IN, location, one_line, printable
 from todori_core.workspace.checks.diagnostics import ALARMING, diagnostics, located, position, unknown_lines
 from todori_core.workspace.checks.model import READING_KINDS, Failure, Outcome, Step
 from todori_core.workspace.checks.outcomes import Case, jest_cases, pytest_cases
@@ -97,8 +97,11 @@ class Reading:
         self.tests = self.tests or {}
         failures = []
         for case in cases:
-            self._seen[case.id] += 1
-            name = case.id if self._seen[case.id] == 1 else f"{case.id}[{self._seen[case.id]}]"
+            # An id goes into commands, briefs and commit messages, and a title may hold even a NUL.
+            name = printable(re.sub(r"[\r\n]", STAND_IN, case.id))
+            self._seen[name] += 1
+            if self._seen[name] > 1:
+                name = f"{name}[{self._seen[name]}]"
             if case.is_test:
                 self.tests[name] = case.outcome
             if case.outcome == "failed":
