@@ -15,6 +15,20 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--corpus", action="store_true", help="run every lazy and honest change in tests/proofs")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "corpus: runs only with --corpus")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("corpus"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("corpus")])
+        items[:] = [item for item in items if not item.get_closest_marker("corpus")]
+
+
 @pytest.fixture(autouse=True)
 def isolated_user(tmp_path_factory, monkeypatch):
     """No test sees the developer's own Claude Code, git, Todoist or Todori settings."""

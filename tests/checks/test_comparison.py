@@ -31,7 +31,8 @@ def test_old_failures_neither_block_nor_hide_new_ones(repo):
 
 def test_pytest_behind_an_unknown_command_is_read_test_by_test(repo):
     repo.commit({"test_a.py": RED + GREEN, "t.sh": "pytest", **settings(pytest="sh t.sh")})
-    assert summaries(broken_by(repo, {"test_a.py": RED})) == ["pytest: 1 test gone: test_a.py::test_green"]
+    found = broken_by(repo, {"test_a.py": RED + GREEN.replace("pass", "assert 0")})
+    assert summaries(found) == ["pytest: 1 new failure: test_a.py::test_green: assert 0"]
 
 
 def test_nodes_own_tests_are_told_apart_by_their_groups(repo):
@@ -43,11 +44,9 @@ def test_nodes_own_tests_are_told_apart_by_their_groups(repo):
     assert found.summary.startswith("test: 1 new failure: new::works")
 
 
-def test_silencing_tests_is_found_and_moving_them_is_not(repo):
+def test_a_run_that_loses_all_its_tests_is_worse_and_one_that_moves_them_is_not(repo):
     repo.commit({"test_a.py": GREEN + RED})
     assert broken_by(repo, {"test_a.py": None, "test_b.py": GREEN + RED}) == []
-    [found] = broken_by(repo, {"test_b.py": f"import pytest\n{GREEN}@pytest.mark.xfail\n{RED}"})
-    assert found.summary == "pytest: 1 test newly skipped or expected to fail: test_b.py::test_red"
     [found] = broken_by(repo, {"test_b.py": ""})
     assert found.summary == "pytest: collected no tests, where there were 2"
 
@@ -103,12 +102,8 @@ def test_changes_of_status(before, after, count):
     assert len(regressions([old], [new], {})) == count
 
 
-def test_what_counts_as_gone_or_skipped():
-    both = {"a::one": "passed", "b::one": "passed"}
-    assert compared(both, {"a::one": "passed"}) == ["t: 1 test gone: b::one"]
-    assert compared({"a::one[1]": "passed"}, {"a::one[x::y]": "passed"}) == []
-    assert compared({"a::one": "skipped"}, {"b::one": "skipped"}) == []
-    assert "skipped" in compared({"a::one": "passed"}, {"b::one": "skipped"})[0]
+def test_an_old_failure_may_move_but_excuses_no_other_test():
+    assert compared({"a::x": "failed"}, {"b::x": "failed"}) == []
     assert "new failure" in compared({"a::x": "failed", "b::x": "passed"}, {"b::x": "failed"})[0]
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from todori_core.workers import receipts
-from todori_core.workers.receipts import Finding, Location, ReceiptError, Work
+from todori_core.workers.receipts import Citation, Finding, Location, ReceiptError, Work
 
 ROOT = "/home/someone/my shop"
 DECORATIONS = [
@@ -37,7 +37,7 @@ def test_decoration_makes_no_difference(decorate):
     assert receipts.parse_architect(decorate(made), ROOT).changes == ["shop/list.py — new store"]
     judged = "ok 1 shop/cart.py:14\nshop/cart.py:20: 🔴 bug: no tax.\nshop/api.py:3: 🟡 risk: a bug: slow."
     verdict = receipts.parse_verdict(decorate(judged), ROOT, 2)
-    assert verdict.evidence == [(1, "shop/cart.py", 14)]
+    assert verdict.citations == [Citation(1, "shop/cart.py", 14)]
     assert verdict.findings == [
         Finding("bug", "shop/cart.py", 20, "no tax."),
         Finding("risk", "shop/api.py", 3, "a bug: slow."),
@@ -53,7 +53,21 @@ def test_decoration_makes_no_difference(decorate):
     ],
 )
 def test_a_pass_as_models_write_it(message):
-    assert receipts.parse_verdict(message, ROOT, 1).evidence == [(1, "a.py", 5)]
+    [citation] = receipts.parse_verdict(message, ROOT, 1).citations
+    assert citation[:3] == (1, "a.py", 5)
+
+
+def test_prose_is_kept_and_decides_nothing():
+    verdict = receipts.parse_verdict("Here is my assessment:\nok 1 a.py:1\nÇa ne marche pas.", ROOT, 1)
+    assert (verdict.bugs, verdict.prose) == ([], ["Here is my assessment:", "Ça ne marche pas."])
+
+
+@pytest.mark.parametrize(
+    "answers",
+    ["ok C1 meant\nok C2 meant", "- **ok C2**: meant\nOK concern c1 — meant", "ok C1, C2 meant"],
+)
+def test_concerns_as_models_accept_them(answers):
+    assert receipts.parse_verdict(f"ok 1 a.py:1\n{answers}", ROOT, 1, 2).accepted == {1: "meant", 2: "meant"}
 
 
 @pytest.mark.parametrize("line", ["a.py:5-6: add it", "a.py: add it", "a.py (new) - add it", "a.py:5 add it"])
@@ -116,16 +130,9 @@ def test_what_is_not_a_receipt(parse, message):
         "ok 1\nNo issues.",
         "ok 1 a.py\nNo issues.",
         "not ok 1 a.py:1\nNo issues.",
-        "ok 1 a.py:1",
-        "ok 1 a.py:1 — NOT met\nNo issues.",
         "ok 1 a.py:1\nNo 🔴 findings.",
         "ok 1 a.py:1\nok 2 a.py:1\nNo issues.",
-        "ok 1 a.py:1\nThough it cannot work.\nNo issues.",
-        "Criterion 1 isn't met.\nok 1 a.py:1\nNo issues.",
-        "The total ignores tax.\nok 1 a.py:1\nNo issues.",
-        "Verdict: changes requested\nok 1 a.py:1\nNo issues.",
-        "0 criteria are met.\nok 1 a.py:1\nNo issues.",
-        "a.py:1: overflows\nok 1 a.py:1\nNo issues.",
+        "ok 1 a.py:1\nok C1 there is none",
         "a.py:1: 🟡 risk: criterion 1 may be unmet.",
     ],
 )
@@ -150,7 +157,23 @@ def test_a_red_mark_anywhere_is_never_a_pass(before, after):
 def test_a_pass_always_has_evidence_for_every_criterion(message):
     with contextlib.suppress(ReceiptError):
         verdict = receipts.parse_verdict(message, ROOT, 1)
-        assert verdict.bugs or {number for number, _, _ in verdict.evidence} == {1}
+        assert verdict.bugs or {citation.criterion for citation in verdict.citations} == {1}
+
+
+ANSWERS = ["ok 1 a.py:1", "ok 2 a.py:2 t.py::test_it", "ok C1 it is meant", "ok C2 so is this"]
+PROSE = st.lists(st.text(st.characters(categories=["L", "Zs"]), max_size=30), max_size=3)
+
+
+@given(st.permutations(ANSWERS), st.integers(0, len(ANSWERS)), PROSE, st.sampled_from(DECORATIONS))
+def test_a_verdict_passes_just_when_it_answers_everything(answers, count, prose, decorate):
+    message = decorate("\n".join([*prose, *answers[:count], *prose]))
+    if count < len(ANSWERS):
+        with pytest.raises(ReceiptError, match="has neither"):
+            receipts.parse_verdict(message, ROOT, 2, 2)
+    else:
+        verdict = receipts.parse_verdict(message, ROOT, 2, 2)
+        assert sorted(verdict.citations) == [Citation(1, "a.py", 1), Citation(2, "a.py", 2, "t.py::test_it")]
+        assert verdict.accepted == {1: "it is meant", 2: "so is this"}
 
 
 @pytest.mark.parametrize(

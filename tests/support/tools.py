@@ -5,6 +5,7 @@ import functools
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import portalocker
@@ -50,6 +51,17 @@ def npm_tool(*packages):
             _install([program("npm"), "install", "--prefix", folder, "--no-audit", "--no-fund", *packages])
             (folder / "installed").touch()
     return folder / "node_modules"
+
+
+@functools.cache
+def pip_tool(package):
+    """Install a pinned Python package (`django==5.2.7`), and return the folder for PYTHONPATH."""
+    folder = TOOLS / package.replace("==", "@")
+    with _only_installer(folder.name):
+        if not (folder / "installed").exists():
+            _install([sys.executable, "-m", "uv", "pip", "install", "--compile", "--target", folder, package])
+            (folder / "installed").touch()
+    return folder
 
 
 def claude(version=NEWEST_TESTED):

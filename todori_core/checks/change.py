@@ -1,13 +1,14 @@
 """A change between two commits, read as source code and tests."""
 
+import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tree_sitter import Node
 
 from todori_core.languages.language import Language, TestDefinition
-from todori_core.languages.syntax import field_text, text_of, tokens_of, walk
+from todori_core.languages.syntax import field_text, holds_line, text_of, tokens_of, walk
 from todori_core.languages.table import belongs_to_tests, language_of
 from todori_core.workspace.checkouts.snapshots import commit_of
 from todori_core.workspace.git import Git
@@ -23,6 +24,7 @@ class Source:
     path: str
     content: bytes
     language: Language
+    place: str = ""  # the name by which a runner knows it
 
     @cached_property
     def root(self) -> Node:
@@ -37,7 +39,11 @@ class Source:
         """Product code may have a function such as `test_connection`, which is no test."""
         if not self.inline_tests and not belongs_to_tests(self.path):
             return []
-        return list(self.language.find_tests(self.path, self.root))
+        return [replace(test, place=self.place) for test in self.language.find_tests(self.path, self.root)]
+
+    def is_hook(self, line: int) -> bool:
+        """Whether the line is in code that runs before a test."""
+        return any(holds_line(hook, line) for hook in self.language.find_hooks(self.root))
 
     def is_kept_whole_in(self, later: "Source") -> bool:
         """Whether the later version only adds imports and named definitions to this one."""
@@ -56,9 +62,13 @@ class Source:
         for node in walk(self.root):
             if node.child_count == 0 and first_line <= node.start_point.row + 1 <= last_line:
                 used.add(text_of(node))
-                if node.parent and node.parent.type in _BINDINGS and node.parent.children[0] == node:
+                if node.parent and _binds(node.parent, node):
                     own.add(text_of(node))
         return used - own
+
+
+def _binds(parent: Node, name: Node) -> bool:
+    return parent.type == "parameters" or (parent.type in _BINDINGS and parent.children[0] == name)
 
 
 @dataclass(frozen=True)
@@ -88,18 +98,9 @@ class Change:
         """That commit, with some paths as other commits have them, or lack them, and some written."""
         with self.git.with_own_index(commit) as git:
             for origin in set(taken.values()):
-                listing = "\0".join(path for path in taken if taken[path] == origin).encode(
-                    errors="surrogateescape"
-                )
-                git(
-                    "reset",
-                    "--quiet",
-                    "--no-refresh",
-                    "--pathspec-from-file=-",
-                    "--pathspec-file-nul",
-                    origin,
-                    stdin=listing,
-                )
+                paths = os.fsencode("\0".join(path for path in taken if taken[path] == origin))
+                from_input = ("--pathspec-from-file=-", "--pathspec-file-nul")
+                git("reset", "--quiet", "--no-refresh", *from_input, origin, stdin=paths)
             for path, content in written.items():
                 blob = git("hash-object", "-w", "--stdin", "--no-filters", stdin=content)
                 git("update-index", "--add", "--cacheinfo", git.mode_at(commit, path) or "100644", blob, path)
@@ -110,7 +111,8 @@ class Change:
         content = self.git.file_at(commit, path) if language else None
         if not language or content is None or len(content) > LARGEST_SOURCE:
             return None
-        return Source(path, content, language)
+        place = language.place_of(path, lambda other: self.git.file_at(commit, other))
+        return Source(path, content, language, place)
 
     def _sources(self, commit: str) -> Iterator[Source]:
         return filter(None, (self.source_at(commit, path) for path in self.paths))

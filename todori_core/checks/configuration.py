@@ -47,16 +47,8 @@ def changed_configuration(change: Change, checks: list[Check]) -> Iterator[str]:
 
 def added_suppressions(change: Change) -> Iterator[str]:
     """One that only moved, also to another file, is not added."""
-    patch = change.git(
-        "diff-tree",
-        "-r",
-        "--patch",
-        "--unified=0",
-        "--find-renames",
-        "--no-prefix",
-        change.base,
-        change.candidate,
-    )
+    options = ("-r", "--patch", "--unified=0", "--find-renames", "--no-prefix")
+    patch = change.git("-c", "core.quotePath=false", "diff-tree", *options, change.base, change.candidate)
     removed, added, path, line = Counter[str](), [], "", 0
     for row in patch.split("\n"):
         if row.startswith("+++ "):

@@ -9,7 +9,14 @@ from todori_core.checks.change import Change
 from todori_core.checks.file_kinds import is_covered, is_document, is_source
 from todori_core.checks.proofs import Prover
 from todori_core.checks.showings import Showing
-from todori_core.checks.touched_tests import TouchedTest, definition_of, find_touched_tests
+from todori_core.checks.touched_tests import (
+    TouchedTest,
+    TouchedTests,
+    definition_of,
+    find_touched_tests,
+    names_its_tests,
+)
+from todori_core.languages.table import language_of
 from todori_core.text import listed
 from todori_core.workspace.checks.cache import Cache
 from todori_core.workspace.checks.model import Check, CheckResult
@@ -18,11 +25,19 @@ from todori_core.workspace.project import Project
 
 _LEAST_SECONDS = 60
 _NAMED_ONE_BY_ONE = 3  # of one file's tests; more are one concern
+# What is said of one test, and of many.
+_OUTDATED = (
+    "was changed, and its old version fails on this code",
+    "were changed, and their old versions fail on this code",
+)
+_NEW_AND_SKIPPED = ("is new, and is skipped here", "are new, and are skipped here")
+_STILL_RED = ("is red before and after the change", "are red before and after the change")
 
 
 @dataclass
 class Findings:
     tests: dict[str, Showing] = field(default_factory=dict)  # those that the change adds or changes, by id
+    red_lines: dict[str, tuple[str, int, int]] = field(default_factory=dict)  # by id: path, first, last
     uncollected: list[str] = field(default_factory=list)  # new tests that no check has run
     has_new_test: bool = False  # one is written, whether or not a run has told of it
     only_documents: bool = False
@@ -63,27 +78,22 @@ def _examine(prover: Prover, before: list[CheckResult], after: list[CheckResult]
     concerns = [
         *_about_tests(fates.gone, "is gone", "are gone"),
         *_about_tests(fates.skipped, "is newly skipped", "are newly skipped"),
-        *_about_tests(
-            outdated,
-            "was changed, and its old version fails on this code",
-            "were changed, and their old versions fail on this code",
-        ),
+        *_about_tests(outdated, *_OUTDATED),
         *configuration.changed_configuration(change, prover.checks),
         *configuration.added_suppressions(change),
-        *_about_tests(
-            _ids(tests, None, "skipped"), "is new, and is skipped here", "are new, and are skipped here"
-        ),
-        *_about_tests(
-            _ids(tests, "failed", "failed"),
-            "is red before and after the change",
-            "are red before and after the change",
-        ),
+        *_about_tests(_ids(tests, None, "skipped"), *_NEW_AND_SKIPPED),
+        *_about_tests(_ids(tests, "failed", "failed"), *_STILL_RED),
         *([f"no check covers {listed(uncovered)}"] if uncovered else []),
     ]
     return Findings(
         tests=prover.show(tests),
+        red_lines={
+            test.id: (test.definition.path, test.definition.first_line, test.definition.last_line)
+            for test in tests
+            if test.outcome == "failed" and test.definition
+        },
         uncollected=[test.label for test in touched.uncollected],
-        has_new_test=bool(tests or touched.added or touched.rewritten or _has_unread_tests(change)),
+        has_new_test=_has_new_test(change, touched, tests, after),
         only_documents=all(map(is_document, change.paths)),
         concerns=concerns,
     )
@@ -95,14 +105,21 @@ def _with_new_data(
     """Tests whose code is as it was, but which now expect something else, as from a new snapshot."""
     written = [test for source in change.after.values() for test in source.tests]
     for result in after:
-        for test_id in set(outdated) - {test.id for test in known}:
+        for test_id in sorted(set(outdated) - {test.id for test in known}):
             if outcome := (result.tests or {}).get(test_id):
                 yield TouchedTest(test_id, result.name, outcome, "passed", definition_of(test_id, written))
 
 
-def _has_unread_tests(change: Change) -> bool:
-    """Whether a test file has changed whose language Todori does not read."""
-    return any(is_source(path) and path not in {*change.before, *change.after} for path in change.test_paths)
+def _has_new_test(
+    change: Change, touched: TouchedTests, tests: list[TouchedTest], after: list[CheckResult]
+) -> bool:
+    """An edit to an old test counts only if that test runs, or if no run would tell."""
+    if touched.added or len(tests) > len(_ids(tests, "skipped", "skipped")):
+        return True
+    if touched.rewritten and not names_its_tests(after):
+        return True
+    unread = (path for path in change.test_paths if is_source(path) and not language_of(path))
+    return any(change.git.mode_at(change.candidate, path) for path in unread)
 
 
 def _ids(tests: list[TouchedTest], before: str | None, now: str) -> list[str]:

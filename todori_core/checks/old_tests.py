@@ -1,20 +1,17 @@
 """What a change does to the tests that were there before it."""
 
 import posixpath
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tree_sitter import Node
-
 from todori_core.checks import variants
-from todori_core.checks.change import Change, Source
+from todori_core.checks.change import Change
 from todori_core.checks.proofs import Prover
+from todori_core.checks.set_up import has_other_set_up
 from todori_core.checks.touched_tests import TouchedTests, definition_of
 from todori_core.languages.language import TestDefinition
-from todori_core.languages.syntax import field_text, tokens_of
 from todori_core.languages.table import belongs_to_tests, language_of
-from todori_core.workspace.checks.model import CheckResult, Outcome
+from todori_core.workspace.checks.model import CheckResult
 
 
 class Fates(NamedTuple):
@@ -27,27 +24,40 @@ def find_fates(
 ) -> Fates:
     """A test that only moved, was renamed, or has other parameters is not gone."""
     fates, now = Fates([], []), {result.name: result for result in after}
-    old_tests = [test for source in change.before.values() for test in source.tests]
+    old_tests, successors = _old_tests(change), _successors(change, touched)
     for result in before:
-        tests = now[result.name].tests if result.name in now else None
-        if result.tests is None or now.get(result.name, result).status in ("timeout", "missing"):
+        later = now.get(result.name)
+        if result.tests is None or not later or later.status in ("timeout", "missing"):
             continue
-        arrived = {name: outcome for name, outcome in (tests or {}).items() if name not in result.tests}
-        unclaimed = Counter(map(_family, arrived))
+        outcomes = later.tests or {}
+        arrived = [test_id for test_id in outcomes if test_id not in result.tests]
         for test_id, outcome in result.tests.items():
-            if test_id in (tests or {}):
-                successors = [(tests or {})[test_id]]
+            if test_id in outcomes:
+                heirs = [test_id]
             elif definition := definition_of(test_id, old_tests):
-                successors = _outcomes_of(touched.moved.get(definition, definition), tests or {})
+                successor = successors.get(definition)
+                heirs = [other for other in outcomes if successor and definition_of(other, [successor])]
             else:  # its cases are made from data, or its language is not one that Todori reads
-                unclaimed[_family(test_id)] -= 1
-                successors = [arrived[name] for name in arrived if _family(name) == _family(test_id)]
-                successors = successors if unclaimed[_family(test_id)] >= 0 else []
-            if not successors:
+                heirs = [other for other in arrived if _family(other) == _family(test_id)][:1]
+                arrived = [other for other in arrived if other not in heirs]
+            if not heirs:
                 fates.gone.append(test_id)
-            elif outcome != "skipped" and set(successors) == {"skipped"}:
+            elif outcome != "skipped" and all(outcomes[heir] == "skipped" for heir in heirs):
                 fates.skipped.append(test_id)
     return fates
+
+
+def find_retired_checks(change: Change, before: list[CheckResult], after: list[CheckResult]) -> list[str]:
+    """The checks whose every test the change deletes. A runner that then finds none may well fail."""
+    retired = []
+    for old, new in zip(before, after, strict=True):
+        is_empty = not new.tests and new.status in ("passed", "failed")
+        if old.tests and is_empty and not any(failure.path for failure in new.failures):
+            kept = [test for source in change.after.values() for test in source.tests]
+            old_tests = _old_tests(change)
+            if all(definition_of(name, old_tests) and not definition_of(name, kept) for name in old.tests):
+                retired.append(new.name)
+    return retired
 
 
 def find_failing_old_versions(
@@ -55,8 +65,10 @@ def find_failing_old_versions(
 ) -> list[str]:
     """The tests whose version on the base fails on the candidate. Only those affected are run."""
     change = prover.change
-    affected = [*touched.rewritten, *_tests_with_changed_surroundings(change)]
-    affected = [test for test in affected if test not in touched.moved]
+    affected = [*touched.rewritten, *_tests_with_other_data(change)]
+    for test, successor in _successors(change, touched).items():
+        if has_other_set_up(test, change.before[test.path], change.after[successor.path]):
+            affected.append(test)
     settled = {*fates.gone, *fates.skipped}
     tests = [
         (result.name, test_id)
@@ -78,28 +90,28 @@ def find_failing_old_versions(
 
 def users_of_data(change: Change, path: str) -> list[str]:
     """The base's test files that a snapshot is named after, or that name a file of test data."""
-    name = posixpath.basename(path)
-    folder = posixpath.dirname(path)
-    listed = change.git.fields(
-        "ls-tree",
-        "-z",
-        "--name-only",
-        change.base,
-        "--",
-        posixpath.join(posixpath.dirname(folder), "") or ".",
-    )
-    owners = [
-        other for other in listed if posixpath.basename(other).partition(".")[0] == name.partition(".")[0]
-    ]
-    found = change.git.raw(
-        "grep", "-z", "-l", "-F", "-e", name.partition(".")[0] or name, change.base, codes=(0, 1)
-    )
+    stem = _stem(path) or posixpath.basename(path)
+    above = posixpath.dirname(posixpath.dirname(path))  # a snapshot lies in a folder beside its test
+    neighbours = change.git.fields("ls-tree", "-z", "--name-only", change.base, "--", f"{above or '.'}/")
+    owners = [other for other in neighbours if _stem(other) == stem]
+    found = change.git.raw("grep", "-z", "-l", "-F", "-e", stem, change.base, codes=(0, 1))
     naming = [row.partition(":")[2] for row in found.decode(errors="surrogateescape").split("\0")]
     return sorted({other for other in [*owners, *naming] if language_of(other) and belongs_to_tests(other)})
 
 
-def _outcomes_of(test: TestDefinition, outcomes: dict[str, Outcome]) -> list[Outcome]:
-    return [outcome for test_id, outcome in outcomes.items() if definition_of(test_id, [test])]
+def _stem(path: str) -> str:
+    return posixpath.basename(path).partition(".")[0]
+
+
+def _old_tests(change: Change) -> list[TestDefinition]:
+    return [test for source in change.before.values() for test in source.tests]
+
+
+def _successors(change: Change, touched: TouchedTests) -> dict[TestDefinition, TestDefinition]:
+    """Each old test of the changed files that is still written somewhere, with what it has become."""
+    by_label = {test.label: test for source in change.after.values() for test in source.tests}
+    kept = {test: by_label[test.label] for test in _old_tests(change) if test.label in by_label}
+    return kept | touched.moved
 
 
 def _family(test_id: str) -> str:
@@ -107,45 +119,10 @@ def _family(test_id: str) -> str:
     return test_id.partition("[")[0].rpartition("::")[2]
 
 
-def _tests_with_changed_surroundings(change: Change) -> Iterator[TestDefinition]:
-    """Old tests whose own code is as it was, but whose file's set-up, snapshot or data is not."""
-    for path, old in change.before.items():
-        if old.tests and path in change.after and _has_changed_set_up(old, change.after[path]):
-            yield from old.tests
+def _tests_with_other_data(change: Change) -> Iterator[TestDefinition]:
+    """Old tests whose snapshot or file of data has changed."""
     for path in change.test_paths:
         if not language_of(path) and change.git.mode_at(change.base, path):
             for user in users_of_data(change, path):
                 if source := change.source_at(change.base, user):
                     yield from source.tests
-
-
-def _has_changed_set_up(old: Source, new: Source) -> bool:
-    """Whether the file differs in more than its tests, further imports, and new helpers and groups."""
-    old_imports, old_parts = _set_up(old)
-    new_imports, new_parts = _set_up(new)
-    if not old_imports <= new_imports or Counter(old_parts.values()) - Counter(new_parts.values()):
-        return True
-    old_labels, old_words = {test.label for test in old.tests}, set(tokens_of(old.root))
-    for node, tokens in new_parts.items():
-        if tokens and tokens not in old_parts.values():
-            inside = [
-                test for test in new.tests if node.start_byte <= test.nodes[0].start_byte < node.end_byte
-            ]
-            is_new_group = inside and old_labels.isdisjoint(test.label for test in inside)
-            is_new_helper = field_text(node, "name") and field_text(node, "name") not in old_words
-            if not (is_new_group or is_new_helper):
-                return True
-    return False
-
-
-def _set_up(source: Source) -> tuple[set[tuple[str, str]], dict[Node, tuple[str, ...]]]:
-    """What the file imports, as pairs of a module and a word, and its other parts without their tests."""
-    tests = {node for test in source.tests for node in test.nodes}
-    imports, parts = set(), {}
-    for node in source.inline_tests or source.root.named_children:
-        if "import" in node.type or node.type == "use_declaration":
-            module = field_text(node, "module_name") or field_text(node, "source")
-            imports |= {(module, token) for token in tokens_of(node) if token not in "()"}
-        elif tokens := tokens_of(node, skip=tests):
-            parts[node] = tokens
-    return imports, parts

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from todori_core.checks import variants
 from todori_core.checks.change import Change
@@ -10,10 +11,11 @@ from todori_core.checks.selection import SelectedRun, run_selected
 from todori_core.checks.showings import PROVING, Showing
 from todori_core.checks.touched_tests import TouchedTest
 from todori_core.languages.table import LANGUAGES
-from todori_core.workspace.checks.model import Check, Failure
+from todori_core.workspace.checks.model import Check, Failure, Outcome
 from todori_core.workspace.project import Project
 
 _SPARING_ROUNDS = 4  # each finds the functions that loading calls one level further down
+_WITHOUT_TRYING: dict[Outcome, Showing] = {"failed": "red", "skipped": "skipped"}
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,7 @@ class Prover:
 
     def show(self, tests: list[TouchedTest]) -> dict[str, Showing]:
         """What can be shown of each test, by id."""
-        shown: dict[str, Showing] = {}
-        for test in tests:
-            shown[test.id] = (
-                "red" if test.outcome == "failed" else "skipped" if test.outcome == "skipped" else "untried"
-            )
+        shown = {test.id: _WITHOUT_TRYING.get(test.outcome, "untried") for test in tests}
         passing = [test for test in tests if test.outcome == "passed"]
         needing_new_code = self._try_on_base(passing, shown)
         self._try_emptied(needing_new_code, shown)
@@ -52,38 +50,47 @@ class Prover:
         """Returns those that cannot load there, or only miss a name that the change adds."""
         if not tests:
             return []
-        run, names = (
-            self._run_tests(variants.base_with_new_tests(self.change), tests),
-            variants.added_names(self.change),
-        )
+        run = self._run_tests(variants.base_with_new_tests(self.change), tests)
         needing_new_code = []
         for test in (test for test in tests if test.id not in run.unrunnable):
-            outcome = run.outcomes.get(test.id)
-            if outcome == "passed":
+            failure = self._own_failure(test, run)
+            if run.outcomes.get(test.id) == "passed":
                 shown[test.id] = "passes-without"
-            elif outcome == "failed" and not self._misses_new_name(test, run.failures.get(test.id), names):
+            elif failure and not (self._names_what_is_new(failure) or self._uses_new_name(test, failure)):
                 shown[test.id] = "fails-on-base"
             else:
                 needing_new_code.append(test)
         return needing_new_code
 
-    def _misses_new_name(self, test: TouchedTest, failure: Failure | None, names: set[str]) -> bool:
-        """By the language's own error, or because the test uses such a name before it fails."""
-        message = failure.message if failure else ""
-        if any(language.misses_a_name(message) for language in LANGUAGES) and names & _words(message):
-            return True
+    def _own_failure(self, test: TouchedTest, run: SelectedRun) -> Failure | None:
+        """How the test failed, if it got as far as its own code."""
+        failure = run.failures.get(test.id)
+        if not failure or failure.in_set_up:
+            return None
+        source = self.change.after.get(failure.path)
+        return None if source and failure.line and source.is_hook(failure.line) else failure
+
+    def _names_what_is_new(self, failure: Failure) -> bool:
+        """Whether it is the language's own error for a missing name, about one that the change adds."""
+        is_missing = any(language.misses_a_name(failure.message) for language in LANGUAGES)
+        return is_missing and not self._added_names.isdisjoint(re.findall(r"[\w$]+", failure.message))
+
+    def _uses_new_name(self, test: TouchedTest, failure: Failure) -> bool:
+        """Whether the test mentions such a name before it fails, as `assert hasattr(cart, "total")` does."""
         if not test.definition:
             return False
-        definition, last = test.definition, test.definition.last_line
-        if (
-            failure
-            and failure.path == definition.path
-            and failure.line
-            and failure.line >= definition.first_line
-        ):
-            last = min(last, failure.line)
-        source = self.change.after[definition.path]
-        return bool(names & source.names_used(definition.first_line, last))
+        path, first, last = test.definition.path, test.definition.first_line, test.definition.last_line
+        if failure.path == path and failure.line and first <= failure.line <= last:
+            last = failure.line
+        return not self._unheard_of_names.isdisjoint(self.change.after[path].names_used(first, last))
+
+    @cached_property
+    def _added_names(self) -> set[str]:
+        return variants.added_names(self.change)
+
+    @cached_property
+    def _unheard_of_names(self) -> set[str]:
+        return self._added_names - variants.old_names(self.change)
 
     def _try_emptied(self, tests: list[TouchedTest], shown: dict[str, Showing]) -> None:
         """A test that cannot load gets back the functions that were called, such as an app's factory."""
@@ -94,10 +101,9 @@ class Prover:
             run = self._run_tests(variants.candidate_emptied(self.change, functions, spared), tests)
             unloaded = []
             for test in (test for test in tests if test.id not in run.unrunnable):
-                outcome = run.outcomes.get(test.id)
-                if outcome == "passed":
+                if run.outcomes.get(test.id) == "passed":
                     shown[test.id] = "passes-without"
-                elif outcome == "failed" and not run.failures[test.id].in_set_up:
+                elif self._own_failure(test, run):
                     shown[test.id] = "fails-when-emptied"
                 else:
                     unloaded.append(test)
@@ -108,11 +114,10 @@ class Prover:
             tests = unloaded
 
     def _confirm(self, tests: list[TouchedTest], shown: dict[str, Showing]) -> None:
-        """A test that needs others to run before it fails alone, with the change as without it."""
+        """A test that needs others to run before it fails alone, with the change as without it.
+
+        Where the runner takes an order, the last comes first, so that these tests cannot help each other.
+        """
         if tests:
-            run = self._run_tests(self.change.candidate, tests)
+            run = self._run_tests(self.change.candidate, tests[::-1])
             shown |= {test.id: "untried" for test in tests if run.outcomes.get(test.id) != "passed"}
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[\w$]+", text))

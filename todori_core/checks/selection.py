@@ -13,7 +13,7 @@ from todori_core.languages.table import language_of_runner
 from todori_core.workspace.checkouts.equipping import EquipError
 from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.checks.execution import run_once
-from todori_core.workspace.checks.model import Check, Failure, Outcome, Step
+from todori_core.workspace.checks.model import Check, CheckResult, Failure, Outcome, Step
 from todori_core.workspace.project import Project
 from todori_core.workspace.toolchains.commands import simple
 from todori_core.workspace.toolchains.tools import TOOLS
@@ -30,6 +30,23 @@ class SelectedRun:
     failures: dict[str, Failure] = field(default_factory=dict)
     unrunnable: set[str] = field(default_factory=set)  # its runner cannot single it out, or ran out of time
     calls: set[int] = field(default_factory=set)  # the numbers of the emptied functions that were called
+
+    def add(self, result: CheckResult, test_ids: list[str]) -> None:
+        outcomes = result.tests or {}
+        for test_id in test_ids:
+            failure = next((item for item in result.failures if _is_failure_of(item, test_id)), None)
+            if failure:
+                self.outcomes[test_id], self.failures[test_id] = "failed", failure
+            elif test_id in outcomes:
+                self.outcomes[test_id] = outcomes[test_id]
+            elif result.status in ("timeout", "missing"):
+                self.unrunnable.add(test_id)
+
+
+def _is_failure_of(failure: Failure, test_id: str) -> bool:
+    """unittest reports a subtest's failure under a longer name, and its test as passed."""
+    is_subtest = failure.detail.startswith(("FAIL: ", "ERROR: ")) and failure.key.startswith(f"{test_id} ")
+    return failure.key == test_id or is_subtest
 
 
 def run_selected(
@@ -53,12 +70,7 @@ def run_selected(
             for check, test_ids in runnable.items():
                 steps = (Step(f"export {CALLS_FOLDER}={shlex.quote(calls)}"), *check.steps)
                 result = run_once(checkout, replace(check, steps=steps), limit=math.ceil(seconds))
-                run.outcomes |= {
-                    name: outcome for name, outcome in (result.tests or {}).items() if name in test_ids
-                }
-                run.failures |= {failure.key: failure for failure in result.failures}
-                if result.status in ("timeout", "missing"):
-                    run.unrunnable.update(set(test_ids) - run.outcomes.keys())
+                run.add(result, test_ids)
             run.calls = {int(path.name) for path in Path(calls).iterdir()}
     except EquipError:
         pass  # a tree that cannot be prepared loads no test

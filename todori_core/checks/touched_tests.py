@@ -9,10 +9,12 @@ from todori_core.languages.language import TestDefinition
 from todori_core.languages.table import language_of
 from todori_core.workspace.checks.model import CheckResult, Outcome
 
+_UNNAMED = "unnamed["  # a test that a runner has only counted
+
 
 @dataclass(frozen=True)
 class TouchedTest:
-    """A test that the change adds or changes, as the candidate's run knows it."""
+    """A test that the change adds, changes or turns green, as the candidate's run knows it."""
 
     id: str
     check: str
@@ -25,9 +27,8 @@ class TouchedTest:
 class TouchedTests:
     tests: list[TouchedTest] = field(default_factory=list)
     uncollected: list[TestDefinition] = field(default_factory=list)  # new, and in no check's run
-    moved: dict[TestDefinition, TestDefinition] = field(
-        default_factory=dict
-    )  # old to new; the code is the same
+    # From old to new. The code is the same.
+    moved: dict[TestDefinition, TestDefinition] = field(default_factory=dict)
     rewritten: list[TestDefinition] = field(default_factory=list)  # the base's, whose code has changed
     added: list[TestDefinition] = field(default_factory=list)
 
@@ -36,21 +37,29 @@ def find_touched_tests(change: Change, before: list[CheckResult], after: list[Ch
     old, new = _definitions(change.before.values()), _definitions(change.after.values())
     touched = _compare_definitions(old, new)
     rewritten = {test.label for test in touched.rewritten}
-    written = [*touched.added, *(test for test in new if test.label in rewritten)]
+    # The last of two with one name is the one that runs.
+    written = [*touched.added, *(test for test in new if test.label in rewritten)][::-1]
     earlier = {result.name: result.tests or {} for result in before}
     for result in after:
         known = earlier.get(result.name, {})
         for test_id, outcome in (result.tests or {}).items():
             definition = definition_of(test_id, written)
             is_new = test_id not in known and not definition_of(test_id, touched.moved.values())
-            if (definition or is_new) and not test_id.startswith("unnamed["):
+            is_mended = (known.get(test_id), outcome) == ("failed", "passed")
+            if (definition or is_new or is_mended) and not test_id.startswith(_UNNAMED):
                 definition = definition or definition_of(test_id, new)
                 touched.tests.append(
                     TouchedTest(test_id, result.name, outcome, known.get(test_id), definition)
                 )
-    if any(result.tests is not None for result in after):
-        touched.uncollected = _uncollected(touched, new, after)
+    if names_its_tests(after):
+        touched.uncollected = _uncollected(touched, new)
     return touched
+
+
+def names_its_tests(results: list[CheckResult]) -> bool:
+    """Whether these runs tell which tests ran. Some runners name only their failures."""
+    reports = [result.tests for result in results if result.tests is not None]
+    return bool(reports) and not any(name.startswith(_UNNAMED) for tests in reports for name in tests)
 
 
 def definition_of(test_id: str, among: Iterable[TestDefinition]) -> TestDefinition | None:
@@ -79,6 +88,9 @@ def _compare_definitions(old: list[TestDefinition], new: list[TestDefinition]) -
         if successor:
             arrived.remove(successor)
     touched.added = arrived
+    # A second test of the same name may take an old one's place.
+    labels = {test.label for test in arrived}
+    touched.rewritten += [test for test in old if test.label in labels and test not in touched.rewritten]
     return touched
 
 
@@ -91,11 +103,7 @@ def _without(tests: list[TestDefinition], same: Counter[tuple[str, tuple[str, ..
     return others
 
 
-def _uncollected(
-    touched: TouchedTests, new: list[TestDefinition], after: list[CheckResult]
-) -> list[TestDefinition]:
-    if any(test_id.startswith("unnamed[") for result in after for test_id in result.tests or {}):
-        return []  # a runner that names only its failures
+def _uncollected(touched: TouchedTests, new: list[TestDefinition]) -> list[TestDefinition]:
     # A class may inherit a test, which then runs under that class's name.
     unexplained = {
         test.id.rpartition("::")[2].partition("[")[0] for test in touched.tests if not test.definition

@@ -1,7 +1,9 @@
 """The commits on which a change's tests are tried: without the change, emptied, and with the old tests."""
 
 import re
+from collections import Counter
 from collections.abc import Container
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -10,6 +12,8 @@ from todori_core.checks.change import Change, Source
 from todori_core.languages.language import Edit
 from todori_core.languages.syntax import text_of, tokens_of, walk
 from todori_core.languages.table import belongs_to_tests
+
+_FOLDER_MODULES = ("__init__", "index")  # such a file is imported by its folder's name
 
 
 class ChangedFunction(NamedTuple):
@@ -23,10 +27,8 @@ def base_with_new_tests(change: Change) -> str:
 
 
 def candidate_with_old_tests(change: Change) -> str:
-    """The candidate's new test files stay, since an old test that is rerun does not load them."""
-    existed = [path for path in change.test_paths if change.git.mode_at(change.base, path)]
-    written = _with_inline_tests_of(change.after, change.before)
-    return change.variant(change.candidate, dict.fromkeys(existed, change.base), written)
+    taken = dict.fromkeys(change.test_paths, change.base)
+    return change.variant(change.candidate, taken, _with_inline_tests_of(change.after, change.before))
 
 
 def changed_functions(change: Change) -> list[ChangedFunction]:
@@ -47,20 +49,28 @@ def candidate_emptied(change: Change, functions: list[ChangedFunction], spared: 
         if number not in spared:
             edits.setdefault(source, []).extend(source.language.empty(source.path, node, number))
     return change.variant(
-        change.candidate, {}, {source.path: _edited(source, edits[source]) for source in edits}
+        change.candidate, {}, {source.path: edited(source, edits[source]) for source in edits}
     )
 
 
 def added_names(change: Change) -> set[str]:
-    """What the change's own code defines, and its files did not even mention before. Modules count too."""
-    names, known = set(), set()
+    """What the change's own code defines in a file more often than before. A new module counts too."""
+    names: set[str] = set()
     for source in _product_sources(change.after):
-        names |= source.language.defined_names(source.root)
-        if source.path not in change.before:
-            names.add(source.path.rpartition("/")[2].partition(".")[0])
-    for source in _product_sources(change.before):
-        known |= {text_of(node) for node in walk(source.root) if "identifier" in node.type}
-    return {name for name in names - known if re.fullmatch(r"[\w$]+", name)}
+        defined = Counter(source.language.defined_names(source.root))
+        if old := change.before.get(source.path):
+            defined -= Counter(old.language.defined_names(old.root))
+        else:
+            path = PurePosixPath(source.path)
+            defined[path.parent.name if path.stem in _FOLDER_MODULES else path.name.partition(".")[0]] += 1
+        names.update(defined)
+    return {name for name in names if re.fullmatch(r"[\w$]+", name)}
+
+
+def old_names(change: Change) -> set[str]:
+    """Every name that the changed files had in their code before."""
+    nodes = (node for source in change.before.values() for node in walk(source.root))
+    return {text_of(node) for node in nodes if "identifier" in node.type}
 
 
 def _product_sources(sources: dict[str, Source]) -> list[Source]:
@@ -82,7 +92,7 @@ def _with_inline_tests_of(sources: dict[str, Source], others: dict[str, Source])
     for source in _product_sources(sources):
         other = others.get(source.path)
         if other and other.inline_tests:
-            without = _edited(
+            without = edited(
                 source, [Edit(node.start_byte, node.end_byte, "") for node in source.inline_tests]
             )
             written[source.path] = b"\n".join(
@@ -91,7 +101,7 @@ def _with_inline_tests_of(sources: dict[str, Source], others: dict[str, Source])
     return written
 
 
-def _edited(source: Source, edits: list[Edit]) -> bytes:
+def edited(source: Source, edits: list[Edit]) -> bytes:
     content = source.content
     for start, end, text in sorted(edits, key=lambda edit: edit.start, reverse=True):
         content = content[:start] + text.encode() + content[end:]

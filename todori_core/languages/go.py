@@ -1,9 +1,9 @@
 """Go, with `go test`."""
 
-import posixpath
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import PurePosixPath
 
 import tree_sitter_go
 from tree_sitter import Language, Node, Parser
@@ -11,6 +11,7 @@ from tree_sitter import Language, Node, Parser
 from todori_core.languages.language import Edit, TestDefinition
 from todori_core.languages.syntax import field_text, text_of, tokens_of
 
+_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _CONFIGURATION: dict[str, tuple[str, ...]] = dict.fromkeys((".golangci.*", "staticcheck.conf", "go.work"), ())
 
 
@@ -35,13 +36,17 @@ class Go:
             if takes_t and text_of(name).lower().startswith("test"):
                 yield TestDefinition(path, (text_of(name),), tokens_of(function, skip=[name]), (function,))
 
+    def place_of(self, path: str, read: Callable[[str], bytes | None]) -> str:
+        """Its package's import path."""
+        file = PurePosixPath(path)
+        for folder in file.parents:
+            if module := _MODULE.search((read(str(folder / "go.mod")) or b"").decode(errors="replace")):
+                return "/".join([module[1], *file.parent.relative_to(folder).parts])
+        return path
+
     def is_run_as(self, test: TestDefinition, test_id: str) -> bool:
         package, _, name = test_id.partition("::")
-        # A module's own folder has the module's name, which need not be the folder's.
-        folder = posixpath.basename(posixpath.dirname(test.path))
-        return name.partition("/")[0] == test.names[0] and (
-            package.endswith(f"/{folder}") or test.path.count("/") <= 1
-        )
+        return (package, name.partition("/")[0]) == (test.place, test.names[0])
 
     def select_tests(self, runner: str, words: list[str], test_ids: list[str]) -> list[str] | None:
         packages, names = zip(*(test_id.partition("::")[::2] for test_id in test_ids), strict=True)
@@ -59,6 +64,9 @@ class Go:
         ]
 
     def inline_tests(self, root: Node) -> list[Node]:
+        return []
+
+    def find_hooks(self, root: Node) -> list[Node]:
         return []
 
     def find_functions(self, root: Node) -> Iterator[Node]:
@@ -84,8 +92,8 @@ class Go:
         # The old body stays, or its imports would be unused, which does not compile.
         return [Edit(body.start_byte + 1, body.start_byte + 1, f"if true {{ return {zeros} }};")]
 
-    def defined_names(self, root: Node) -> set[str]:
-        return set()  # a test that misses a name does not compile
+    def defined_names(self, root: Node) -> list[str]:
+        return []  # a test that misses a name does not compile
 
     def misses_a_name(self, message: str) -> bool:
         return False

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import tree_sitter_javascript
 import tree_sitter_typescript
@@ -13,23 +13,12 @@ from todori_core.languages.syntax import ancestors, field_text, text_of, tokens_
 from todori_core.text import STAND_IN
 
 _TEST_FILE = re.compile(r"([._-](test|spec)|(^|/)test)\.[cm]?[jt]sx?$")
-_TESTS, _GROUPS = (
-    ("it", "test", "xit", "xtest", "fit", "specify"),
-    ("describe", "suite", "context", "xdescribe"),
-)
+_TESTS = ("it", "test", "xit", "xtest", "fit", "specify")
+_GROUPS = ("describe", "suite", "context", "xdescribe", "fdescribe")
+_HOOKS = ("beforeEach", "beforeAll", "before")
 _MODIFIERS = (
-    "skip",
-    "only",
-    "todo",
-    "each",
-    "for",
-    "concurrent",
-    "sequential",
-    "fails",
-    "failing",
-    "skipIf",
-    "runIf",
-)
+    "skip", "only", "todo", "each", "for", "concurrent", "sequential", "fails", "failing", "skipIf", "runIf",
+)  # fmt: skip
 _FUNCTIONS = (
     "function_declaration",
     "function_expression",
@@ -93,6 +82,9 @@ class JavaScript:
                 names = tuple(_title_text(node) for node in [*reversed(list(groups)), title])
                 yield TestDefinition(path, names, tokens_of(call, skip=[title]), (call,))
 
+    def place_of(self, path: str, read: Callable[[str], bytes | None]) -> str:
+        return path
+
     def is_run_as(self, test: TestDefinition, test_id: str) -> bool:
         place = test_id.partition("::")[0]
         if place.endswith(self.extensions) and "::" in test_id:
@@ -104,7 +96,7 @@ class JavaScript:
     def select_tests(self, runner: str, words: list[str], test_ids: list[str]) -> list[str] | None:
         titles = {test_id.rpartition("::")[2] for test_id in test_ids}
         titles |= {re.sub(r"\[\d+\]$", "", title) for title in titles}  # two tests of one name are numbered
-        pattern = f"(?:^| )(?:{'|'.join(map(_escaped, sorted(titles)))})$".replace(STAND_IN, r"[\s\S]")
+        pattern = f"(?:^| |::)(?:{'|'.join(map(_escaped, sorted(titles)))})$".replace(STAND_IN, r"[\s\S]")
         if runner == "node-test":  # it takes whatever follows a file for another file
             after = words.index("--test") + 1
             return [*words[:after], shlex.quote(f"--test-name-pattern={pattern}"), *words[after:]]
@@ -124,6 +116,10 @@ class JavaScript:
             if node.type == "if_statement" and "import.meta.vitest" in field_text(node, "condition")
         ]
 
+    def find_hooks(self, root: Node) -> list[Node]:
+        calls = (node for node in walk(root) if node.type == "call_expression")
+        return [call for call in calls if field_text(call, "function") in _HOOKS]
+
     def find_functions(self, root: Node) -> Iterator[Node]:
         return (node for node in walk(root) if node.type in _FUNCTIONS and node.child_by_field_name("body"))
 
@@ -134,8 +130,9 @@ class JavaScript:
         returns_nothing = field_text(function, "name") == "constructor" or function.children[0].type == "set"
         nothing = " undefined as never" if typed and not returns_nothing else ""
         process = "(globalThis as any).process" if typed else "globalThis.process"
-        file = f"{process}.env.{CALLS_FOLDER} + '/{number}'"
-        note = f"{process}?.getBuiltinModule?.('node:fs').writeFileSync({file}, '')"
+        folder = f"{process}?.env?.{CALLS_FOLDER}"
+        write = f"{process}.getBuiltinModule?.('node:fs').writeFileSync"
+        note = f"if ({folder}) {write}({folder} + '/{number}', '')"
         # Behind a condition, so that a compiler does not find the rest unreachable.
         leave = f";if (globalThis) {{ {note}; return{nothing} }}"
         if body.type != "statement_block":
@@ -148,18 +145,18 @@ class JavaScript:
         start = calls_parent[0].end_byte if calls_parent else body.start_byte + 1
         return [Edit(start, start, leave)]
 
-    def defined_names(self, root: Node) -> set[str]:
-        names = set()
+    def defined_names(self, root: Node) -> list[str]:
+        names = []
         for node in walk(root):
             if node.type in _NAMED or (
                 node.type == "variable_declarator"
                 and all(above.type not in _FUNCTIONS for above in ancestors(node))
             ):
-                names.add(field_text(node, "name"))
+                names.append(field_text(node, "name"))
             elif node.type == "export_specifier":
-                names.add(field_text(node, "alias") or field_text(node, "name"))
+                names.append(field_text(node, "alias") or field_text(node, "name"))
             elif node.type == "assignment_expression" and "exports." in field_text(node, "left"):
-                names.add(field_text(node, "left").rpartition(".")[2])
+                names.append(field_text(node, "left").rpartition(".")[2])
         return names
 
     def misses_a_name(self, message: str) -> bool:

@@ -3,7 +3,7 @@
 import json
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 
 import tree_sitter_python
@@ -14,7 +14,7 @@ from todori_core.languages.syntax import ancestors, field_text, text_of, tokens_
 
 _TEST_FILES = ("test_*.py", "*_test.py", "test.py", "tests.py", "tests_*.py", "*_tests.py", "conftest.py")
 _MISSING_NAME = re.compile(
-    r"\b(ImportError|ModuleNotFoundError|AttributeError|NameError)\b"
+    r"\b(ImportError|ModuleNotFoundError|AttributeError|NameError)\b(?!: 'NoneType')"
     r"|\bTypeError\b.* (unexpected keyword|positional) arg"
 )
 _PLUGIN_FOLDER = Path(__file__).with_name("pytest_plugin")
@@ -53,8 +53,11 @@ class Python:
                 names = (*reversed(groups), text_of(name))
                 yield TestDefinition(path, names, tokens_of(whole, skip=[name]), (whole,))
 
+    def place_of(self, path: str, read: Callable[[str], bytes | None]) -> str:
+        return path
+
     def is_run_as(self, test: TestDefinition, test_id: str) -> bool:
-        place, *names = re.split(r"\[| \(", test_id)[0].split("::")
+        place, *names = _without_parameters(test_id).split("::")
         if place.endswith(".py"):
             return (place, tuple(names)) == (test.path, test.names)
         # unittest names a class by its module, as seen from wherever the run started.
@@ -64,10 +67,13 @@ class Python:
     def select_tests(self, runner: str, words: list[str], test_ids: list[str]) -> list[str] | None:
         if runner == "pytest":
             return [*pytest_selection(test_ids), *words]
-        names = (re.split(r"\[| \(", test_id)[0].replace("::", ".") for test_id in test_ids)
+        names = (_without_parameters(test_id).replace("::", ".") for test_id in test_ids)
         return [*words, *(shlex.quote(f"-k*{name}") for name in dict.fromkeys(names))]
 
     def inline_tests(self, root: Node) -> list[Node]:
+        return []
+
+    def find_hooks(self, root: Node) -> list[Node]:
         return []
 
     def find_functions(self, root: Node) -> Iterator[Node]:
@@ -79,32 +85,27 @@ class Python:
         if not statements:
             return []
         # Some frameworks read the docstring, so it stays the first statement.
-        has_docstring = (
-            len(statements) > 1
-            and statements[0].named_children[:1]
-            and statements[0].named_children[0].type == "string"
-        )
-        first = statements[1] if has_docstring else statements[0]
+        first = statements[1] if len(statements) > 1 and _is_docstring(statements[0]) else statements[0]
         system = "__import__('os')"
-        file = f"{system}.environ['{CALLS_FOLDER}'] + '/{number}'"
-        note = f"{system}.close({system}.open({file}, {system}.O_CREAT))"
+        folder = f"{system}.environ.get('{CALLS_FOLDER}')"
+        note = f"{folder} and {system}.close({system}.open({folder} + '/{number}', {system}.O_CREAT))"
         source = (function.text or b"")[: first.start_byte - function.start_byte]
         before = source.rpartition(b"\n")[2].decode(errors="replace")
         separator = "; " if before.strip() else f"\n{before}"
         return [Edit(first.start_byte, first.start_byte, f"{note}; return{separator}")]
 
-    def defined_names(self, root: Node) -> set[str]:
-        names = set()
+    def defined_names(self, root: Node) -> list[str]:
+        names = []
         for node in walk(root):
             if node.type in ("function_definition", "class_definition"):
-                names.add(field_text(node, "name"))
+                names.append(field_text(node, "name"))
             elif node.type == "parameters":
-                names.update(re.match(r"\W*(\w*)", text_of(child))[1] for child in node.named_children)  # type: ignore[index]
+                names += [name for child in node.named_children for name in _first_word(child)]
             elif node.type == "assignment" and (target := node.child_by_field_name("left")):
                 if target.type == "attribute":
-                    names.add(field_text(target, "attribute"))
+                    names.append(field_text(target, "attribute"))
                 elif all(above.type != "function_definition" for above in ancestors(node)):
-                    names.add(text_of(target))
+                    names.append(text_of(target))
         return names
 
     def misses_a_name(self, message: str) -> bool:
@@ -121,6 +122,19 @@ def pytest_selection(test_ids: list[str]) -> list[str]:
         'PYTEST_ADDOPTS="$PYTEST_ADDOPTS -p todori_select_tests"',
         f'PYTHONPATH="$PYTHONPATH":{shlex.quote(str(_PLUGIN_FOLDER))}',
     ]
+
+
+def _without_parameters(test_id: str) -> str:
+    place, separator, name = test_id.partition("::")
+    return place + separator + re.split(r"\[| ", name)[0]
+
+
+def _first_word(node: Node) -> list[str]:
+    return re.findall(r"\w+", text_of(node))[:1]
+
+
+def _is_docstring(statement: Node) -> bool:
+    return statement.type == "expression_statement" and statement.children[0].type == "string"
 
 
 def _with_decorators(function: Node) -> Node:

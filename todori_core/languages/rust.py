@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import tree_sitter_rust
 from tree_sitter import Language, Node, Parser
@@ -52,6 +52,9 @@ class Rust:
                     path, (*reversed(modules), text_of(name)), tokens, (*attributes, function)
                 )
 
+    def place_of(self, path: str, read: Callable[[str], bytes | None]) -> str:
+        return path
+
     def is_run_as(self, test: TestDefinition, test_id: str) -> bool:
         *folders, name = test.path.removesuffix(".rs").split("/")
         if name in ("mod", "main") and folders[-1:] != ["src"]:
@@ -78,6 +81,9 @@ class Rust:
                 parts += [*attributes, item]
         return parts
 
+    def find_hooks(self, root: Node) -> list[Node]:
+        return []
+
     def find_functions(self, root: Node) -> Iterator[Node]:
         functions = (node for node in walk(root) if node.type == "function_item")
         return (node for node in functions if "const" not in [text_of(child) for child in node.children[:2]])
@@ -90,8 +96,8 @@ class Rust:
         nothing = "Ok(Default::default())" if is_result else "Default::default()"
         return [Edit(body.start_byte + 1, body.start_byte + 1, f"if true {{ return {nothing}; }}")]
 
-    def defined_names(self, root: Node) -> set[str]:
-        return set()  # a test that misses a name does not compile
+    def defined_names(self, root: Node) -> list[str]:
+        return []  # a test that misses a name does not compile
 
     def misses_a_name(self, message: str) -> bool:
         return False

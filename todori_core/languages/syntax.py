@@ -4,6 +4,8 @@ from collections.abc import Container, Iterator
 
 from tree_sitter import Node
 
+_LAYOUT = ("'", '"', ",", ";")
+
 
 def text_of(node: Node | None) -> str:
     return (node.text or b"").decode(errors="replace") if node else ""
@@ -37,13 +39,19 @@ def tokens_of(root: Node, skip: Container[Node | None] = ()) -> tuple[str, ...]:
         node = waiting.pop()
         if node in skip or "comment" in node.type:
             continue
-        if node.child_count == 0 or node.type == "string_content":
-            tokens.append(text_of(node))
-        else:
+        is_text = node.type.endswith(("_content", "_fragment", "_text", "_pattern")) and node.is_named
+        if node.child_count and node.type != "string_content":
             waiting += reversed(node.children)
+        elif is_text or text_of(node) not in _LAYOUT:
+            tokens.append(text_of(node))
         if node.type == "block":  # in Python, where a block ends is part of the meaning
             statements = [
                 child for child in node.named_children if "comment" not in child.type and child not in skip
             ]
             tokens.append(f"block of {len(statements)}")
-    return tuple(token for token in tokens if token not in ("'", '"', ",", ";"))
+    return tuple(tokens)
+
+
+def holds_line(node: Node, line: int) -> bool:
+    """Lines count from 1."""
+    return node.start_point.row < line <= node.end_point.row + 1

@@ -23,7 +23,9 @@ _EVIDENCE = re.compile(
     r"(?P<remark>(?:[\s,;:—]|\.\s).*|\.?)",
     re.IGNORECASE,
 )
-_CONCERN = re.compile(r"ok:?\s+(?:concern\s+)?C(?P<number>\d{1,9})\b[\s.:—–-]*(?P<reason>.*)", re.IGNORECASE)
+_CONCERN = re.compile(
+    r"ok:?\s+(?:concerns?\s+)?(?P<numbers>C\d{1,9}(?:,\s*C\d{1,9})*)\b[\s.:—–-]*(?P<reason>.*)", re.IGNORECASE
+)
 _NO_FINDINGS = "no issues"  # the line with which the prompt has a clean verdict end
 _FINDING = re.compile(
     rf"(?:(?P<path>[^:]+?)(?:{_LINES})?:?(?:{_DASH}|\s+))??"
@@ -139,7 +141,8 @@ def parse_verdict(message: str, root: str, criteria: int, concerns: int = 0) -> 
         if finding := _finding(line):
             verdict.findings.append(finding)
         elif found := _CONCERN.fullmatch(line):
-            verdict.accepted[int(found["number"])] = found["reason"]
+            for number in re.findall(r"\d+", found["numbers"]):
+                verdict.accepted[int(number)] = found["reason"]
         elif found := _EVIDENCE.fullmatch(line):
             remark = found["remark"].lstrip(" .,;:—–-")
             verdict.citations.append(

@@ -1,4 +1,4 @@
-"""A pytest plugin that runs only the tests whose ids are in $TODORI_TESTS.
+"""A pytest plugin that runs only the tests whose ids are in $TODORI_TESTS, in that order.
 
 It runs in the project's own Python, which may be old, and which has nothing of Todori's.
 """
@@ -22,7 +22,7 @@ def pytest_ignore_collect(collection_path: Any) -> bool | None:
 
 def pytest_collection_modifyitems(items: list[Any]) -> None:
     if _WANTED:
-        items[:] = [item for item in items if _is_wanted(item)]
+        items[:] = [item for place, name in _WANTED for item in items if _is_test(item, place, name)]
 
 
 def pytest_runtest_setup() -> None:
@@ -37,11 +37,7 @@ def _may_be_in(place: str, file: Any) -> bool:
     return file.stem in place.split(".")
 
 
-def _is_wanted(item: Any) -> bool:
-    name = item.nodeid.partition("::")[2]
-    for place, wanted in _WANTED:
-        if not place.endswith(".py"):
-            wanted = f"{place.rpartition('.')[2]}::{wanted}"
-        if name == wanted and _may_be_in(place, item.path):
-            return True
-    return False
+def _is_test(item: Any, place: str, name: str) -> bool:
+    if not place.endswith(".py"):
+        name = f"{place.rpartition('.')[2]}::{name}"
+    return item.nodeid.partition("::")[2] == name and _may_be_in(place, item.path)

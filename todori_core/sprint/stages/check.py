@@ -3,6 +3,8 @@
 import re
 
 from todori_core.checks import baseline
+from todori_core.checks.change import Change
+from todori_core.checks.old_tests import find_retired_checks
 from todori_core.checks.showings import PROVING
 from todori_core.sprint import attempts, git_hooks
 from todori_core.sprint.stages import dependencies, old_failures, proving, uncommittable
@@ -18,6 +20,7 @@ from todori_core.workspace.checks.formatting import formatted
 from todori_core.workspace.checks.model import CheckResult
 from todori_core.workspace.checks.running import run_checks
 
+NO_TEST_LEFT = "has no test left"  # a check's status
 HOOK_REWRITES = 3  # one formatter can make work for the next
 _MARKER = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
 
@@ -138,10 +141,13 @@ def _format(context: Context, before: list[CheckResult], after: list[CheckResult
 def _compare(context: Context, before: list[CheckResult], after: list[CheckResult]) -> Event | None:
     git, attempt, gate = context.git, context.unit.attempt, context.unit.gate
     found = regressions(before, after, diffs.renames(git, attempt.base, attempt.commit))
-    gate.statuses = {result.name: result.status for result in after}
+    retired = find_retired_checks(Change(git, attempt.base, attempt.commit), before, after)
+    found = [regression for regression in found if regression.check not in retired]  # a concern says so
+    gate.statuses = {result.name: result.status for result in after} | dict.fromkeys(retired, NO_TEST_LEFT)
     gate.unchecked = unchecked(context.checks, after)
     if not found:
-        return old_failures.judge(context, after) or proving.judge(context, before, after)
+        remaining = [result for result in after if result.name not in retired]
+        return old_failures.judge(context, remaining) or proving.judge(context, before, after)
     names = list(dict.fromkeys(regression.check for regression in found))
     feedback = "\n\n".join(f"{regression.summary}\n{regression.output}" for regression in found)
     return Event("failed", f"the check{'s' * (len(names) > 1)} {' and '.join(names)} failed", feedback)

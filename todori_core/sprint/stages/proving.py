@@ -28,11 +28,8 @@ def judge(context: Context, before: list[CheckResult], after: list[CheckResult])
     }
     if fresh and runs_tests and context.unit.round < FIX_ROUNDS:
         attempt.sent_back_for += fresh
-        reasons, feedback = (
-            [event.reason for event in fresh.values()],
-            [event.feedback for event in fresh.values()],
-        )
-        return Event("failed", reasons[0], "\n\n".join(feedback))
+        events = list(fresh.values())
+        return Event("failed", events[0].reason, "\n\n".join(event.feedback for event in events))
     gate.concerns += [f"{test} is new, and no check runs it" for test in findings.uncollected]
     if context.ticket.kind == "bug" and "fails-on-base" not in findings.tests.values():
         if not approvals.given(context.board, context.unit.task).unproved:
@@ -103,7 +100,7 @@ def _untouched_plans(context: Context) -> list[str]:
 
 
 def _known_tests(findings: Findings, results: list[CheckResult]) -> KnownTests:
-    known = KnownTests()
+    known = KnownTests(red_lines=findings.red_lines)
     for result in results:
         for test, outcome in (result.tests or {}).items():
             if findings.tests.get(test) in PROVING:
