@@ -108,7 +108,8 @@ def test_a_wheel_goes_into_the_workbenchs_environment_first(quick, tmp_path):
 
 
 def test_an_install_that_fails_for_the_user_is_theirs_to_run(adding):
-    install = "test -e .git/todori-inventory.json"  # only in Todori's checkouts
+    install = "test ! -e .git/only-the-users"
+    adding.repo.write({".git/only-the-users": ""})
     configure(adding.repo, f"allow_dependencies = true\ninstall = '{install}'")
     assert f"). Run in your checkout: `{install}`" in adding.execute()
     assert_built(adding.repo)
