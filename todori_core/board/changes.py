@@ -72,6 +72,8 @@ def edit(board: Board, number: int, **fields: Unpack[Fields]) -> None:
             f"UPDATE tasks SET {', '.join(f'{name} = :{name}' for name in values)} WHERE number = :number",
             {**encoded(values), "number": number},
         )
+        if task.parent is not None and _rewords_its_unit(board, task, values):
+            board.db.execute("UPDATE tasks SET proof = '' WHERE number = ?", (task.root,))
         quiet = ("updated", "completed", "assigned_at", "proof")
         if data := {name: [getattr(task, name), values[name]] for name in values if name not in quiet}:
             history.record(board, number, "edited", data)
@@ -143,6 +145,13 @@ def _consequences(task: Task, values: dict[str, Any]) -> dict[str, Any]:
     ):
         following["proof"] = ""
     return following
+
+
+def _rewords_its_unit(board: Board, subtask: Task, values: dict[str, Any]) -> bool:
+    """A unit is held to its subtasks' criteria, and if it has none of its own, to their titles."""
+    return "criteria" in values or (
+        "title" in values and not subtask.criteria and not queries.get(board, subtask.root).criteria
+    )
 
 
 def link(board: Board, number: int, depends_on: Iterable[int]) -> None:

@@ -1,6 +1,7 @@
 """Who works on what. A claim is the status in-progress together with an assignee."""
 
 from todori_core.board import changes, moves, queries, records, references
+from todori_core.board.standing import IS_LACKING
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id, task_ids
 from todori_core.errors import TodoriError
@@ -125,7 +126,7 @@ def _refuse_if_not_ready(board: Board, task: Task) -> None:
             SELECT DISTINCT needs FROM family CROSS JOIN tasks waiter USING (number)
                 CROSS JOIN dependencies ON task = waiter.number
                 CROSS JOIN tasks needed ON needed.number = needs
-            WHERE waiter.live AND NOT needed.built AND needed.deleted IS NULL AND needs NOT IN family
+            WHERE waiter.live AND {IS_LACKING} AND needed.deleted IS NULL AND needs NOT IN family
             ORDER BY needs LIMIT {references.LISTED}""",
         {"task": task.number},
     )

@@ -2,7 +2,7 @@
 
 built     in QA, or done
 live      still to be built: not built, cancelled or deleted
-waiting   for a unit: a live member needs something outside the unit that is not built
+waiting   for a unit: a live member needs something outside the unit that is not built, or is off the branch
 effective_priority   the highest priority among the task and all that waits on it
 """
 
@@ -10,6 +10,8 @@ import heapq
 import json
 import sqlite3
 from collections.abc import Collection
+
+from todori_core.board.standing import GIVEN_UP, IS_LACKING, OFF_BRANCH
 
 _AMONG = "IN (SELECT value FROM json_each(:tasks))"
 
@@ -45,9 +47,13 @@ def refresh(db: sqlite3.Connection, touched: Collection[int], qa_column: str) ->
         values,
     )
     db.execute(
+        f"""UPDATE OR REPLACE records SET kind = '{GIVEN_UP}' WHERE kind = '{OFF_BRANCH}'
+            AND NOT (SELECT built FROM tasks WHERE number = CAST(key AS INTEGER))"""
+    )
+    db.execute(
         f"""UPDATE tasks SET waiting = EXISTS (
                 SELECT 1 FROM {_FROM_WAITER} WHERE waiter.root = tasks.number AND waiter.live
-                AND needed.root <> waiter.root AND NOT needed.built AND needed.deleted IS NULL)
+                AND needed.root <> waiter.root AND {IS_LACKING} AND needed.deleted IS NULL)
             WHERE number IN (
                 SELECT root FROM tasks WHERE number {_AMONG}
                 UNION SELECT waiter.root FROM {_FROM_NEEDED} WHERE needed.number {_AMONG})""",

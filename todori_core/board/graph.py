@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from todori_core.board.standing import OFF_BRANCH_UNITS
 from todori_core.board.store import Board
 from todori_core.board.task import Identified, Status, task_id
 from todori_core.text import one_line
@@ -90,7 +91,8 @@ def mermaid(graph: Graph) -> Iterator[str]:
 
 def _whole(board: Board) -> Graph:
     rows = board.db.execute(
-        """SELECT needs, number, title, status, column_name, parent, position, built
+        f"""SELECT needs, number, title, status, column_name, parent, position,
+                built AND root NOT IN {OFF_BRANCH_UNITS}
             FROM tasks LEFT JOIN dependencies ON task = number
                 AND (SELECT deleted FROM tasks WHERE number = needs) IS NULL
             WHERE deleted IS NULL ORDER BY number, needs"""

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from todori_core.board import damage, references
+from todori_core.board import damage, references, standing
 from todori_core.board.store import Board
 from todori_core.board.task import Status, Task, task_id
 from todori_core.errors import TodoriError
@@ -17,7 +17,7 @@ BEST_FIRST = "effective_priority DESC, number"
 _OPEN_UNITS = "column_name = :column AND +parent IS NULL AND status NOT IN ('done', 'cancelled')"
 _LINKS = """FROM tasks waiter CROSS JOIN dependencies ON task = waiter.number
     CROSS JOIN tasks needed ON needed.number = needs WHERE needed.deleted IS NULL"""
-UNMET = f"{_LINKS} AND waiter.live AND NOT needed.built"
+UNMET = f"{_LINKS} AND waiter.live AND {standing.IS_LACKING}"
 NOT_HELD_BY_OTHERS = """NOT EXISTS (
     SELECT 1 FROM tasks member INDEXED BY tasks_by_root WHERE member.root = tasks.number
     AND member.live AND coalesce(member.assignee, :owner) IS NOT :owner)"""
@@ -36,7 +36,7 @@ _SELECT = f"""SELECT number, uuid, title, description, criteria, status, column_
     assignee, assigned_at,
     (SELECT json_group_array(json_object('uuid', uuid, 'author', author, 'text', text, 'created', created))
         FROM comments WHERE task = tasks.number),
-    details, proof, built, created, updated, completed FROM tasks"""
+    details, proof, built, created, updated, completed, {standing.STANDING}, {standing.GRADES} FROM tasks"""
 
 
 def select(

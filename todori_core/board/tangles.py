@@ -6,10 +6,11 @@ Neither can be taken whole, so their subtasks are offered one by one until one o
 import json
 from collections import defaultdict
 
+from todori_core.board.standing import IS_LACKING
 from todori_core.board.store import Board
 
-_UNMET = """CROSS JOIN dependencies ON task = waiter.number CROSS JOIN tasks needed ON needed.number = needs
-    WHERE waiter.live AND NOT needed.built AND needed.deleted IS NULL"""
+_UNMET = f"""CROSS JOIN dependencies ON task = waiter.number CROSS JOIN tasks needed ON needed.number = needs
+    WHERE waiter.live AND {IS_LACKING} AND needed.deleted IS NULL"""
 _ACROSS = f"{_UNMET} AND needed.root <> waiter.root"
 # Without a link to or from a subtask, a cycle of units would be one of tasks, and those are refused.
 _UNIT_LINKS = f"""

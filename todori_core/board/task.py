@@ -7,6 +7,8 @@ Status = Literal["pending", "in-progress", "blocked", "done", "deferred", "cance
 Role = Literal["backlog", "sprint", "qa", "done"]
 # What Todori itself established. Empty for all that a person moved, closed or redefined.
 Proof = Literal["", "built", "built-unchecked", "audited", "audited-unchecked"]
+# Of a unit in QA or Done. Only a verified one has a proof that counts. Empty for work done by hand.
+Standing = Literal["", "verified", "built-here", "built-elsewhere", "off-branch"]
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 CLOSED: tuple[Status, ...] = ("done", "cancelled")
@@ -72,6 +74,13 @@ class Task(Identified):
     created: str
     updated: str
     completed: str | None
+    standing: Standing = ""
+    grades: str = ""  # of its criteria, with commas between
+
+    @property
+    def valid_proof(self) -> Proof | None:
+        """While its commit is off the branch, the proof is kept but does not count."""
+        return None if self.standing == "off-branch" else self.proof or None
 
     @property
     def live(self) -> bool:
@@ -102,7 +111,7 @@ class Task(Identified):
             "assigned_at": self.assigned_at,
             "comments": self.comments,
             "details": self.details,
-            "proof": self.proof or None,
+            "proof": self.valid_proof,
             "created": self.created,
             "updated": self.updated,
             "completed": self.completed,

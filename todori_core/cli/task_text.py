@@ -4,17 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from todori_core.board import origins, queries
-from todori_core.board.task import Proof, Task, task_id, task_ids
+from todori_core.board.task import Task, task_id, task_ids
+from todori_core.memory.labels import established
 from todori_core.text import one_line
 
 LISTED = 20
-PROOF_TEXT: dict[Proof, str] = {
-    "": "by hand, not verified",
-    "built": "passed checks and review",
-    "built-unchecked": "reviewed, but NOT checked in full",
-    "audited": "passed checks and audit",
-    "audited-unchecked": "audited, but NOT checked in full",
-}
 
 
 def task_line(task: Task, depth: int = 0) -> str:
@@ -33,8 +27,8 @@ def _halves(task: Task) -> tuple[str, str]:
     if task.waits_on:
         more = len(task.waits_on) - LISTED
         notes.append(f"waits on {task_ids(task.waits_on[:LISTED])}{f' and {more} more' if more > 0 else ''}")
-    if task.built and task.parent is None:
-        notes.append(f"({PROOF_TEXT[task.proof]})")
+    if label := established(task):
+        notes.append(f"({label})")
     priority = (
         f"{task.priority}{f'→{task.effective_priority}' if task.effective_priority > task.priority else ''}"
     )
@@ -51,7 +45,9 @@ def board_lines(tasks: Iterable[Task], column_order: list[str]) -> Iterator[str]
         yield from ("  " + _joined(row.texts, depth) for depth, row in group)
 
 
-def task_page(task: Task, subtasks: list[Task], todoist_url: str | None = None) -> list[str]:
+def task_page(
+    task: Task, subtasks: list[Task], criteria: list[str], todoist_url: str | None = None
+) -> list[str]:
     facts = {
         "Column": task.column,
         "Parent": task_id(task.parent) if task.parent else "",
@@ -61,7 +57,7 @@ def task_page(task: Task, subtasks: list[Task], todoist_url: str | None = None) 
     }
     sections = {
         "Description": task.description.splitlines(),
-        "Criteria": [f"{index}. {one_line(text)}" for index, text in enumerate(task.criteria, 1)],
+        "Criteria": criteria,
         "Subtasks": [task_line(child, depth) for depth, child in queries.as_tree(subtasks)],
         "Comments": [
             line

@@ -9,6 +9,7 @@ from todori_core.board import origins, queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id
 from todori_core.errors import TodoriError
+from todori_core.memory.labels import established
 from todori_core.text import one_line
 
 PAGE_BYTES = 2_000
@@ -47,13 +48,15 @@ def checked_offset(offset: int) -> int:
 
 def brief(task: Task) -> dict[str, Any]:
     """What a list shows. Whatever is empty is left out."""
+    label = established(task)
     facts = {
         "effective_priority": task.effective_priority > task.priority and task.effective_priority,
         "parent": task.parent and task_id(task.parent),
         "tags": _some([one_line(tag, 30) for tag in task.tags[:LISTED]], len(task.tags)),
         "waits_on": _some([*map(task_id, task.waits_on[:LISTED])], len(task.waits_on)),
         "assignee": task.assignee and {"sessionId": one_line(task.assignee, 200)},
-        "proof": task.built and task.parent is None and (task.proof or "none: closed or moved by hand"),
+        "proof": label and (task.valid_proof or f"none: {label}"),
+        "evidence": task.valid_proof and task.grades and label,
     }
     basics = {"id": task.id, "title": one_line(task.title, 120), "status": task.status}
     basics |= {"column": one_line(task.column, 60)}

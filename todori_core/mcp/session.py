@@ -8,6 +8,7 @@ from typing import Any
 
 from todori_core.board import damage
 from todori_core.board.store import Board
+from todori_core.memory import branch_watch
 from todori_core.workspace.owner import current_owner
 from todori_core.workspace.project import Project, find_project
 from todori_core.workspace.settings import settings_paths
@@ -44,6 +45,7 @@ class Session:
                 self._board = project.open_board(create=create)
             else:
                 self._board.prepare(project.roles)
+            branch_watch.catch_up(project, self._board)
             self._board.actor = "agent"
             yield self._board
             self._board.back_up()

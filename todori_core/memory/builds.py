@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 
 from todori_core.board import records
 from todori_core.board.store import Board
+from todori_core.board.task import Task
 from todori_core.board.versioned import Versioned
 from todori_core.memory.evidence import Evidence
 from todori_core.text import counted
@@ -37,7 +38,10 @@ class Build(Versioned):
     notes: list[str] = field(default_factory=list)  # the builders'
     remarks: list[str] = field(default_factory=list)  # the reviewer's risks and questions
     follow_ups: list[str] = field(default_factory=list)  # what the user must run in their own checkout
+    criteria: list[str] = field(default_factory=list)  # as they were worded for `evidence`
     evidence: list[Evidence] = field(default_factory=list)
+    audited_criteria: list[str] = field(default_factory=list)
+    audited: list[Evidence] = field(default_factory=list)  # of the last audit that it passed
     accepted: dict[str, str] = field(
         default_factory=dict
     )  # by concern, the reviewer's reason for accepting it
@@ -52,6 +56,14 @@ class Build(Versioned):
             *accepted_lines(self.accepted),
             *self.remarks,
         ]
+
+    def graded(self, task: Task) -> tuple[list[str], list[Evidence]]:
+        """The criteria that the task was held to, and their evidence, for as long as that counts."""
+        if task.standing != "verified":
+            return [], []
+        if task.proof.startswith("audited"):
+            return self.audited_criteria, self.audited
+        return self.criteria, self.evidence
 
     @property
     def tokens(self) -> int:

@@ -3,6 +3,8 @@
 from collections import Counter
 from typing import Literal, TypedDict, get_args
 
+from todori_core.text import one_line
+
 Grade = Literal[
     "proved",  # the cited test passes with the change, and fails without it
     "seen",  # a walk through the running app passed
@@ -21,7 +23,22 @@ class Evidence(TypedDict):
 
 def label(evidence: list[Evidence]) -> str:
     """Such as "3 of 4 criteria proved, 1 read"."""
-    counts = Counter(entry["grade"] for entry in evidence)
-    noun = "criterion" if len(evidence) == 1 else "criteria"
+    return label_of_grades([entry["grade"] for entry in evidence])
+
+
+def label_of_grades(grades: list[str]) -> str:
+    counts = Counter(grades)
+    noun = "criterion" if len(grades) == 1 else "criteria"
     others = [f"{counts[grade]} {grade}" for grade in GRADES if grade != "proved" and counts[grade]]
-    return ", ".join([f"{counts['proved']} of {len(evidence)} {noun} proved", *others])
+    return ", ".join([f"{counts['proved']} of {len(grades)} {noun} proved", *others])
+
+
+def criteria_lines(criteria: list[str], evidence: list[Evidence]) -> list[str]:
+    """Each criterion, and under it its grade with the test or the line that was cited."""
+    graded = {entry["criterion"]: entry for entry in evidence}
+    lines = []
+    for number, text in enumerate(criteria, 1):
+        lines.append(f"{number}. {one_line(text)}")
+        if entry := graded.get(number):
+            lines.append(f"   {entry['grade']}: {one_line(entry['test'] or entry['place'])}")
+    return lines

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection
 
+from todori_core.board.standing import IS_LACKING
 from todori_core.board.store import Board
 from todori_core.planning.score import Candidate
 from todori_core.planning.sizing import Sizer
@@ -18,10 +19,10 @@ _UNITS = """
         column_name = :target AND status IN ('pending', 'in-progress')
         OR (column_name = :source OR number IN (SELECT value FROM json_each(:pinned)))
             AND status = 'pending' AND assignee IS NULL)"""
-_NEEDS = """
+_NEEDS = f"""
     SELECT DISTINCT waiter.root, needed.root FROM dependencies
         CROSS JOIN tasks needed ON needed.number = needs CROSS JOIN tasks waiter ON waiter.number = task
-    WHERE NOT needed.built AND needed.deleted IS NULL AND waiter.live AND needed.root <> waiter.root"""
+    WHERE {IS_LACKING} AND needed.deleted IS NULL AND waiter.live AND needed.root <> waiter.root"""
 _FIRST_LAYER = f"""
     SELECT min({_RANK.format("json_extract(details, '$.layer')")}) FROM tasks WHERE root = ? AND live"""
 

@@ -13,7 +13,16 @@ from todori_core.planning import stories
 from todori_core.planning.requirements import Requirement, normal_id, read_requirements
 from todori_core.text import folded, one_line
 
-STATES = ("uncovered", "changed", "planned", "closed by hand", "built", "reviewed", "out of scope")
+STATES = (
+    "uncovered",
+    "changed",
+    "planned",
+    "closed by hand",
+    "unverified",
+    "built",
+    "reviewed",
+    "out of scope",
+)
 
 
 class StoredPlan(TypedDict):
@@ -45,7 +54,7 @@ class Trace(NamedTuple):
                     "title": task.title,
                     "column": task.column,
                     "commits": commits,
-                    "proof": task.proof or None,
+                    "proof": task.valid_proof,
                 }
                 for task, commits in self.stories
             ],
@@ -171,8 +180,8 @@ def _trace(
 
 
 def _state(task: Task) -> str:
-    if not task.built:
+    if not task.built or task.standing == "off-branch":
         return "planned"
     if not task.proof:
-        return "closed by hand"
+        return "unverified" if task.standing else "closed by hand"
     return "reviewed" if task.proof.startswith("audited") else "built"

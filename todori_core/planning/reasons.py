@@ -54,7 +54,7 @@ class Reasons(NamedTuple):
         if task.number in self.excluded:
             return "excluded"
         if task.built:
-            return "built already"
+            return "its commit is not on this branch" if task.standing == "off-branch" else "built already"
         if task.assignee:
             return f"held by {one_line(task.assignee, 30)}"
         return f"in {one_line(task.column, 30)}" if task.status == "pending" else task.status

@@ -5,8 +5,9 @@ import time
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.errors import TodoriError
-from todori_core.memory import move_log
+from todori_core.memory import branch_watch, move_log
 from todori_core.review import briefs, memo, queue, triage, verdicts
+from todori_core.review.grading import Grader
 from todori_core.review.scope import Scopes
 from todori_core.review.state import Audit, History, Scope
 from todori_core.review.subjects import conditions, subject, wording
@@ -23,6 +24,7 @@ from todori_core.workspace.project import Project
 
 def advance(project: Project, board: Board, may_run_commands: bool) -> Turn:
     memo.expire(project, board)
+    branch_watch.catch_up(project, board)
     tasks = queue.tickets(project, board)
     audit = Audit.load(project, board) or Audit(time.time())
     if tasks:
@@ -108,7 +110,9 @@ class _Run:
             verdicts.judge(self.scopes, self.audit, ticket, None)
         else:
             if not (assignment := self._assignment(roles.REVIEWER, about)):
-                brief = briefs.for_reviewer(self.scopes, ticket, case, self.audit.smoke[scope["tree"]])
+                grader = Grader.of(self.scopes, ticket, scope)
+                grader.known_tests().save(self.project, self.board)
+                brief = briefs.for_reviewer(self.scopes, grader, case, self.audit.smoke[scope["tree"]])
                 revision = scope["revision"] if scope["at_head"] else ""
                 fresh = Assignment.for_review("review", ticket, brief, scope["base"], revision)
                 assignment = self._assign(fresh, about)

@@ -2,6 +2,7 @@
 
 from todori_core.rendering import render
 from todori_core.review import memo
+from todori_core.review.grading import Grader
 from todori_core.review.scope import Scopes
 from todori_core.review.state import Case, History, Smoke
 from todori_core.workers import briefs, diffs
@@ -9,6 +10,7 @@ from todori_core.workers.ticket import Ticket
 from todori_core.workspace.project import Project
 
 LISTED_FILES = 100
+LISTED_TESTS = 40
 
 
 def for_investigator(project: Project, ticket: Ticket) -> str:
@@ -16,8 +18,8 @@ def for_investigator(project: Project, ticket: Ticket) -> str:
     return render("briefs/review_locate.j2", root=project.root, ticket=quoted)
 
 
-def for_reviewer(scopes: Scopes, ticket: Ticket, case: Case, smoke: Smoke) -> str:
-    project, scope = scopes.project, case["scope"]
+def for_reviewer(scopes: Scopes, grader: Grader, case: Case, smoke: Smoke) -> str:
+    project, ticket, scope = scopes.project, grader.ticket, case["scope"]
     history = History.load(project, scopes.board) or History()
     if scope["source"] == "diff":
         listing, patch = diffs.overview(scopes.git, scope["base"], scope["tree"], uncommitted=True)
@@ -31,6 +33,9 @@ def for_reviewer(scopes: Scopes, ticket: Ticket, case: Case, smoke: Smoke) -> st
         root=project.root,
         case=case,
         unowned=unowned,
+        tests=grader.shown(),
+        red=grader.known_tests().red,
+        limit=LISTED_TESTS,
         recurring=memo.recurring(history),
     )
     last = history.latest().get(ticket.task.id)

@@ -2,13 +2,13 @@
 
 from todori_core.review.charging import Pass
 from todori_core.review.scope import GATED, Scopes
-from todori_core.review.state import Audit, Case, Scope
+from todori_core.review.state import Audit, Case, Scope, TestOutcomes
 from todori_core.review.subjects import wording
 from todori_core.review.ui.inspection import inspect
 from todori_core.workers.ticket import Ticket
 from todori_core.workspace.checks.detection import detect_checks
 
-_ELSEWHERE = "Its commit is not on this branch. Switch to its branch, or merge that."
+_ELSEWHERE = "Its commit is not on this branch, or was reverted. Switch to its branch, or merge that."
 
 
 def prepare(scopes: Scopes, audit: Audit, pending: list[tuple[Ticket, Scope]]) -> None:
@@ -24,6 +24,11 @@ def prepare(scopes: Scopes, audit: Audit, pending: list[tuple[Ticket, Scope]]) -
         for _, case in present:
             case["faults"] += smoke.charge_by_import(case["scope"])
         audit.smoke[tree] = smoke.as_smoke()
+        with TestOutcomes.changing(scopes.project, scopes.board) as outcomes:
+            outcomes.by_tree = {
+                known: tests for known, tests in outcomes.by_tree.items() if known in audit.smoke
+            }
+            outcomes.by_tree[tree] = smoke.test_outcomes()
         inspect(scopes.project, present)
         for _, case in present:
             case["doubts"] += smoke.untested(case["scope"])

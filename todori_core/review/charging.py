@@ -86,6 +86,9 @@ class Pass:
             if not scope["files"] or any(check.folder in upwards(path) for path in scope["files"])
         ]
 
+    def test_outcomes(self) -> dict[str, str]:
+        return {test: outcome for result in self._results for test, outcome in (result.tests or {}).items()}
+
     def as_smoke(self) -> Smoke:
         runs = []
         for check, result in zip(self.checks, self._results, strict=True):

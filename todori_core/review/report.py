@@ -9,6 +9,7 @@ from functools import cache
 from todori_core.board.store import Board
 from todori_core.errors import TodoriError
 from todori_core.memory import builds
+from todori_core.memory.evidence import label
 from todori_core.rendering import render
 from todori_core.review import artifacts
 from todori_core.review.state import Evidence, Finding, Result, Review, Scope, Smoke
@@ -70,6 +71,7 @@ def _page(project: Project, board: Board, results: list[Result], passes: list[Sm
             results=sorted(results, key=lambda result: (_ORDER.index(result["outcome"]), result["task"])),
             passes=passes,
             builds={result["task"]: builds.load(board, result["task"]) for result in results},
+            label=label,
             excerpt=excerpt,
             embedded=embedded,
             unmet_in=_unmet_in,

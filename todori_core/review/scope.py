@@ -2,13 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 
+from todori_core.board import records
+from todori_core.board.standing import GIVEN_UP
 from todori_core.board.store import Board
 from todori_core.board.task import Task
 from todori_core.checks import trailers
 from todori_core.memory import builds
+from todori_core.memory.unit_commits import CLOCK_SKEW_SECONDS, Branch, seconds_of
 from todori_core.review.state import Scope, Source
 from todori_core.workers.ticket import Ticket
 from todori_core.workspace.checkouts.reading import is_own
@@ -18,7 +20,6 @@ from todori_core.workspace.project import Project
 
 GATED: tuple[Source, ...] = ("built", "elsewhere")
 GUESSED: tuple[Source, ...] = ("diff", "located", "none")
-_CLOCK_SKEW_SECONDS = 24 * 3600
 
 
 @dataclass
@@ -76,22 +77,19 @@ class Scopes:
         build = builds.load(self.board, task.number)
         if build and build.outcome == "undone":
             return None
-        trailer = trailers.TASK + task.uuid
-        commits = [commit for commit, _, message in self._log if trailer in message]
-        if not build or not build.commits:
-            return self._scope("built", True, self._files_of(commits), commits) if commits else None
-        if commits:
-            return self._scope("built", True, build.files, commits[-len(build.commits) :])
-        if self.git.contains(build.commits[-1]):
-            return self._scope("built", True, build.files, build.commits)
-        # Squashed, or on another branch, in which case none of its files has changed here.
-        fork = self.git.optional("merge-base", build.commits[0], "HEAD")
-        absent = fork and set(build.files).isdisjoint(self.git.changed_paths(fork, "HEAD"))
-        return self._scope("elsewhere" if absent else "built", True, build.files)
+        recorded = build.commits if build else []
+        found = self._branch.find(task.uuid, recorded)
+        files = build.files if build and recorded else self._files_of(found.commits)
+        if not found.is_missing(task.status == "done"):
+            return self._scope("built", True, files, found.commits if found.state == "kept" else [])
+        is_given_up = records.load(self.board, GIVEN_UP, str(task.number))
+        if (recorded and not is_given_up) or task.standing == "off-branch":
+            return self._scope("elsewhere", True, files)
+        return None
 
     def _mentioning(self, task: Task) -> list[str]:
         """People's own commits that name the ticket."""
-        name, since = re.compile(rf"(?<![\w-]){task.id}\b"), _created(task)
+        name, since = re.compile(rf"(?<![\w-]){task.id}\b"), seconds_of(task.created)
         return [
             commit
             for commit, time, message in self._log
@@ -119,13 +117,15 @@ class Scopes:
         )
 
     @cached_property
+    def _branch(self) -> Branch:
+        return Branch(self.git, "HEAD", min(task.created for task in self.tasks))
+
+    @cached_property
     def _log(self) -> list[tuple[str, int, str]]:
         """The commits that may name one of the tasks, oldest first."""
-        since = min(map(_created, self.tasks)) - _CLOCK_SKEW_SECONDS
+        since = seconds_of(self._branch.created) - CLOCK_SKEW_SECONDS
         options = ("-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%H %ct %B", "-E")
-        rows = self.git.fields(
-            "log", *options, f"--max-age={since}", f"--grep={trailers.TASK}|T[0-9]", "HEAD", "--"
-        )
+        rows = self.git.fields("log", *options, f"--max-age={since}", "--grep=T[0-9]", "HEAD", "--")
         return [(commit, int(time), message) for commit, time, message in (row.split(" ", 2) for row in rows)]
 
     @cached_property
@@ -147,7 +147,3 @@ class Scopes:
     def _with_tree(self, revision: str) -> tuple[str, str]:
         commit, tree = self.git("rev-parse", revision, f"{revision}^{{tree}}").split()
         return commit, tree
-
-
-def _created(task: Task) -> int:
-    return max(_CLOCK_SKEW_SECONDS, int(datetime.fromisoformat(task.created).timestamp()))

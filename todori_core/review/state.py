@@ -1,8 +1,9 @@
 """Where the audit stands. SessionStart reads this, so it needs the standard library alone."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
+from todori_core.memory.evidence import Evidence as Graded
 from todori_core.workers.stored import Stored
 
 # `unverified` is no pass, but nothing was found against the code, so it is not built again.
@@ -85,6 +86,8 @@ class Review(TypedDict):
     subject: str  # stands for the tree, the wording and the pages that it is about
     evidence: list[Evidence]
     findings: list[Finding]
+    graded: NotRequired[list[Graded]]  # by the tests that it cites
+    prose: NotRequired[list[str]]
 
 
 class Result(TypedDict):
@@ -95,6 +98,7 @@ class Result(TypedDict):
     reasons: list[str]
     case: Case
     review: Review | None
+    graded: NotRequired[list[Graded]]  # of a ticket that passed
 
 
 @dataclass
@@ -118,6 +122,15 @@ class Audit(Stored):
     smoke: dict[str, Smoke] = field(default_factory=dict)  # by tree
     cases: dict[str, Case] = field(default_factory=dict)
     results: dict[str, Result] = field(default_factory=dict)
+
+
+@dataclass
+class TestOutcomes(Stored):
+    """How each test ended in the run's checks. It can be long, so it is no part of `Audit`."""
+
+    kind = "audit-tests"
+
+    by_tree: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 class Verdict(TypedDict):

@@ -6,7 +6,7 @@ from todori_core.board.task import Task, task_id
 from todori_core.errors import TodoriError
 from todori_core.memory import move_log
 from todori_core.review import memo, queue
-from todori_core.review.state import Audit, History, Request, Result, Smoke
+from todori_core.review.state import Audit, History, Request, Result, Smoke, TestOutcomes
 from todori_core.sprint.preflight import NOT_CHECKED
 from todori_core.text import one_line
 from todori_core.workers import assignment as assignments
@@ -45,6 +45,7 @@ def conclude(project: Project, board: Board, audit: Audit, tasks: list[Task]) ->
             assignments.close(project, board)
         Request.remove(project, board)
         Audit.remove(project, board)
+        TestOutcomes.remove(project, board)
     return lines
 
 

@@ -5,7 +5,10 @@ import time
 from todori_core.board import changes, moves
 from todori_core.board.store import Board
 from todori_core.board.task import Proof, Task
+from todori_core.memory import builds, labels
+from todori_core.memory.evidence import Evidence as Graded
 from todori_core.review import memo
+from todori_core.review.grading import Grader
 from todori_core.review.scope import GUESSED, Scopes
 from todori_core.review.state import (
     Audit,
@@ -23,8 +26,9 @@ from todori_core.text import abridged, one_line
 from todori_core.workers import assignment as assignments
 from todori_core.workers import reports
 from todori_core.workers.assignment import Assignment
+from todori_core.workers.citations import KnownTests
 from todori_core.workers.news import News
-from todori_core.workers.receipts import ReceiptError
+from todori_core.workers.receipts import ReceiptError, prose_lines
 from todori_core.workers.ticket import AUTHOR, Ticket
 from todori_core.workspace.files import behind_symlink, content_of
 
@@ -40,6 +44,7 @@ _HEADINGS: dict[Outcome, str] = {
 def receive(scopes: Scopes, audit: Audit, ticket: Ticket, assignment: Assignment) -> None:
     try:
         verdict = reports.verdict(scopes.project, assignment)
+        graded = reports.evidence(scopes.project, scopes.board, verdict)
     except ReceiptError as error:
         doubt = f"The reviewer's receipt could not be used: {error}. The next audit asks again."
         return judge(scopes, audit, ticket, None, doubt)
@@ -54,9 +59,10 @@ def receive(scopes: Scopes, audit: Audit, ticket: Ticket, assignment: Assignment
     if at_head and not verdict.bugs and (place := _uncommitted(scopes, assignment.revision, evidence)):
         doubt = f"The evidence at {place} is on a line that you have not committed. Commit or revert it."
         return judge(scopes, audit, ticket, None, doubt)
-    return judge(
-        scopes, audit, ticket, Review(subject=assignment.ticket, evidence=evidence, findings=findings)
+    review = Review(
+        subject=assignment.ticket, evidence=evidence, findings=findings, graded=graded, prose=verdict.prose
     )
+    return judge(scopes, audit, ticket, review)
 
 
 def judge(scopes: Scopes, audit: Audit, ticket: Ticket, review: Review | None, doubt: str = "") -> None:
@@ -76,23 +82,34 @@ def judge(scopes: Scopes, audit: Audit, ticket: Ticket, review: Review | None, d
         case=case,
         review=review,
     )
+    established = ""
     with board.transaction(AUTHOR):
-        if outcome == "passed":
+        if review and outcome == "passed":
+            result["graded"] = Grader.of(scopes, ticket, case["scope"]).grade(review.get("graded", []))
+            _keep_evidence(board, ticket, result["graded"])
             proof = _proof(case, audit.smoke[case["scope"]["tree"]])
             moves.move(board, task.number, board.roles["done"], proof=proof)
-            News.tell(project, board, f"{task.id} passed: {one_line(task.title, 60)}")
+            established = labels.verified(proof, [entry["grade"] for entry in result["graded"]])
+            News.tell(project, board, f"{task.id} passed: {one_line(task.title, 60)} ({established})")
         elif outcome == "failed":
             for member in (task, *ticket.subtasks):
                 changes.edit(board, member.number, proof="")
             if case["scope"]["at_head"] and set(case["scope"]["files"]).intersection(scopes.uncommitted):
                 News.tell(project, board, f"{task.id} is judged at HEAD. If you have mended it, commit that.")
-        _comment(board, task, result, findings)
+        _comment(board, task, result, established)
         history = _remembered(History.load(project, board) or History(time.time()), task, result)
         history.save(project, board)
         audit.results[task.id] = result
         audit.save(project, board)
         assignments.close(project, board)
+        KnownTests.remove(project, board)
     memo.write(project, history)
+
+
+def _keep_evidence(board: Board, ticket: Ticket, graded: list[Graded]) -> None:
+    build = builds.load(board, ticket.task.number) or builds.Build(ticket.task.number)
+    build.audited_criteria, build.audited = ticket.criteria, graded
+    builds.save(board, build)
 
 
 def _uncommitted(scopes: Scopes, revision: str, evidence: list[Evidence]) -> str:
@@ -124,9 +141,13 @@ def _proof(case: Case, smoke: Smoke) -> Proof:
     return "audited" if green and not smoke["unchecked"] and not case["unchecked"] else "audited-unchecked"
 
 
-def _comment(board: Board, task: Task, result: Result, findings: list[Finding]) -> None:
+def _comment(board: Board, task: Task, result: Result, established: str) -> None:
     """The next builder's brief quotes this."""
-    notes = [item["line"] for item in findings if item["severity"] != "bug"]
+    review = result["review"]
+    notes = [f"{established[0].upper()}{established[1:]}."] if established else []
+    if review:
+        notes += [item["line"] for item in review["findings"] if item["severity"] != "bug"]
+        notes += prose_lines(review.get("prose", []))
     text = "\n".join([_HEADINGS[result["outcome"]], *result["reasons"], *notes, *result["case"]["unchecked"]])
     ours = [comment["text"] for comment in task.comments if comment["author"] == AUTHOR]
     if [text] != ours[-1:]:

@@ -1,13 +1,13 @@
 """Choosing the next unit of the sprint, and taking it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from itertools import islice
 
 from todori_core.board import claims, queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task
-from todori_core.memory import builds, move_log
+from todori_core.memory import branch_watch, builds, move_log, off_branch
 from todori_core.sprint import attempts, preflight, shelf
 from todori_core.sprint.state import PARKED_IN_A_ROW, PausedSprint, Rules, Sprint, Unit
 from todori_core.todoist import trust
@@ -22,9 +22,15 @@ _READY = f"""SELECT number FROM tasks WHERE column_name = :column AND +parent IS
     AND NOT waiting AND status IN ('pending', 'in-progress') AND {queries.NOT_HELD_BY_OTHERS}"""
 
 
-def candidates(project: Project, board: Board, limit: int = CHOICE) -> list[Task]:
-    """The best units that may be built now."""
-    return list(islice(_ready(project, board, "ORDER BY effective_priority DESC, position, number"), limit))
+def candidates(
+    project: Project, board: Board, limit: int = CHOICE, tip: Callable[[], str] = lambda: "HEAD"
+) -> list[Task]:
+    """The best units that may be built on `tip` now."""
+    branch_watch.catch_up(project, board)
+    ready = _ready(project, board, "ORDER BY effective_priority DESC, position, number")
+    return list(
+        islice((task for task in ready if not off_branch.lacking(project, board, task.number, tip)), limit)
+    )
 
 
 def claim(project: Project, board: Board, task: Task) -> bool:

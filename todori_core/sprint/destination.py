@@ -19,6 +19,10 @@ class Destination:
     def tip(self) -> str:
         return self.git("rev-parse", "HEAD")
 
+    def known_tip(self) -> str:
+        """The tip, without asking another machine."""
+        return "HEAD"
+
     def holds(self, commit: str) -> bool:
         return self.git.contains(commit)
 

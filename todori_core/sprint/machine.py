@@ -67,7 +67,7 @@ def run_stage(context: Context, may_run_commands: bool) -> Turn | None:
 
 def end_sprint(project: Project, board: Board, *, audit_follows: bool = False) -> list[str]:
     sprint = Sprint.load(project, board) or Sprint()
-    lines = summary.sprint_lines(board, sprint, audit_follows)
+    lines = summary.sprint_lines(project, board, sprint, audit_follows)
     if sprint.parked_in_a_row < PARKED_IN_A_ROW:
         with board.transaction():
             if sprint.finished:

@@ -3,11 +3,13 @@
 from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id, task_ids
-from todori_core.memory import builds, evidence
+from todori_core.memory import builds, evidence, off_branch
 from todori_core.sprint import approvals, shelf
 from todori_core.sprint.state import OLD_FAILURES, PARKED_IN_A_ROW, Sprint, Unit
 from todori_core.text import abridged, counted, listed, one_line
 from todori_core.todoist import trust
+from todori_core.workers.receipts import prose_lines
+from todori_core.workspace.project import Project
 
 LISTED = 10
 _WAITS = {
@@ -47,7 +49,7 @@ def built_comment(unit: Unit) -> str:
     lines += [
         f"Overruled by a second reviewer, with no change: {finding}" for finding in unit.review.overruled
     ]
-    return "\n".join([*lines, *unit.review.remarks, *_prose(unit)])
+    return "\n".join([*lines, *unit.review.remarks, *prose_lines(unit.review.prose)])
 
 
 def parked_line(unit: Unit) -> str:
@@ -58,7 +60,7 @@ def parked_line(unit: Unit) -> str:
 
 def parked_comment(unit: Unit) -> str:
     text = _parked_text(unit, 1000)
-    return "\n".join([text[0].upper() + text[1:], *unit.review.remarks, *_prose(unit)])
+    return "\n".join([text[0].upper() + text[1:], *unit.review.remarks, *prose_lines(unit.review.prose)])
 
 
 def waiting_for_user(board: Board) -> list[int]:
@@ -66,11 +68,11 @@ def waiting_for_user(board: Board) -> list[int]:
     return [task.number for task in queries.units_in(board, board.roles["sprint"]) if _request(board, task)]
 
 
-def sprint_lines(board: Board, sprint: Sprint, audit_follows: bool) -> list[str]:
+def sprint_lines(project: Project, board: Board, sprint: Sprint, audit_follows: bool) -> list[str]:
     spent = [build for task in sprint.finished if (build := builds.load(board, task))]
     for build in spent:
         del build.workers[: sprint.earlier_workers.get(task_id(build.task), 0)]
-    left, lines = _left_in_sprint(board), []
+    left, lines = _left_in_sprint(project, board), []
     if sprint.parked_in_a_row >= PARKED_IN_A_ROW:
         lines.append(
             f"Stopped: {PARKED_IN_A_ROW} units in a row were parked. /todoist-execute goes on anyway."
@@ -87,14 +89,6 @@ def sprint_lines(board: Board, sprint: Sprint, audit_follows: bool) -> list[str]
     if not audit_follows and (in_qa := queries.unit_numbers_in(board, board.roles["qa"])):
         lines.append(f"{counted(len(in_qa), 'ticket')} in {board.roles['qa']}: audit with /todoist-review.")
     return lines
-
-
-def _prose(unit: Unit) -> list[str]:
-    return (
-        [f"The reviewer also wrote: {one_line(' '.join(unit.review.prose), 2000)}"]
-        if unit.review.prose
-        else []
-    )
 
 
 def _parked_text(unit: Unit, limit: int) -> str:
@@ -118,14 +112,14 @@ def _tally(board: Board, spent: list[builds.Build]) -> str:
     return f"{tally}, {waiting} waiting for you" if waiting else tally
 
 
-def _left_in_sprint(board: Board) -> list[str]:
+def _left_in_sprint(project: Project, board: Board) -> list[str]:
     """All that waits for the user comes first, and is never cut short."""
     requests, others = [], []
     for task in queries.units_in(board, board.roles["sprint"]):
         if request := _request(board, task):
             requests += request
         else:
-            others.append(_standing(board, task))
+            others.append(_standing(project, board, task))
     return requests + abridged(others, LISTED, "And {} more: todori list")
 
 
@@ -157,9 +151,14 @@ def _request(board: Board, task: Task) -> list[str]:
     return lines
 
 
-def _standing(board: Board, task: Task) -> str:
+def _standing(project: Project, board: Board, task: Task) -> str:
     if task.status == "blocked":
         return f"{task.id} is blocked: see `todori show {task.id}`, then `todori retry {task.id} --hint …`"
+    if lacking := off_branch.lacking(project, board, task.number):
+        return (
+            f"{task.id} was skipped: it waits on {task_ids(lacking[:LISTED])}, whose commit is not on this "
+            f"branch. Merge that, or build it again: todori move {task_id(lacking[0])} sprint"
+        )
     if task.waits_on:
         return f"{task.id} was skipped: it waits on {task_ids(task.waits_on[:LISTED])}."
     if holders := [

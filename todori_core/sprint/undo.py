@@ -3,9 +3,9 @@
 from todori_core.board import changes, moves, queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_ids
-from todori_core.checks import trailers
 from todori_core.errors import TodoriError
 from todori_core.memory import builds, memos
+from todori_core.memory.unit_commits import Branch
 from todori_core.sprint import git_hooks, preflight
 from todori_core.workers import locks
 from todori_core.workers.ticket import AUTHOR
@@ -46,15 +46,12 @@ def _built_dependants(board: Board, task: Task) -> list[int]:
 
 
 def _on_this_branch(git: Git, task: Task, commits: list[str]) -> list[str]:
-    """After a rebase the commits have other names, and their trailer finds them."""
-    if all(map(git.contains, commits)):
-        return commits
-    found = git("rev-list", "--fixed-strings", f"--grep={trailers.TASK}{task.uuid}", "HEAD").split()
-    if len(found) < len(commits):
+    found = Branch(git, "HEAD", task.created).find(task.uuid, commits)
+    if found.state not in ("kept", "reverted"):
         raise TodoriError(
             f"The commit of {task.id}, {commits[-1][:7]}, is not on this branch.", "Switch to its branch."
         )
-    return found[len(commits) - 1 :: -1]
+    return found.commits
 
 
 def _earlier_revert(git: Git, commit: str) -> str:

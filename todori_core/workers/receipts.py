@@ -91,6 +91,11 @@ class Verdict:
         return [finding for finding in self.findings if finding.severity == "bug"]
 
 
+def prose_lines(prose: list[str]) -> list[str]:
+    """For the ticket: what a reviewer wrote around its receipt."""
+    return [f"The reviewer also wrote: {one_line(' '.join(prose), 2000)}"] if prose else []
+
+
 def parse_locations(message: str, root: str) -> list[Location]:
     lines = _lines(message, root)
     locations, section = [], ""

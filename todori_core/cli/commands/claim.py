@@ -5,6 +5,7 @@ import click
 from todori_core.board import claims, queries
 from todori_core.cli.output import emit, json_option
 from todori_core.cli.task_text import task_line
+from todori_core.memory import branch_watch
 from todori_core.workspace.owner import current_owner
 from todori_core.workspace.project import find_project
 
@@ -22,6 +23,7 @@ def command(owner: str | None, named: str | None, reference: str | None, force: 
         raise click.UsageError("Give --keep or --task, not both.")
     project = find_project()
     with project.open_board(create=False) as board:
+        branch_watch.catch_up(project, board)
         looks_like_id = reference is None and re.fullmatch(r"T([0-9]{1,15})", owner or "")
         if looks_like_id and queries.lookup(board, int(looks_like_id[1])):
             raise click.UsageError(

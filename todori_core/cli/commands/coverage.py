@@ -5,7 +5,8 @@ import click
 
 from todori_core.board.task import Task
 from todori_core.cli.output import emit, json_option
-from todori_core.cli.task_text import PROOF_TEXT
+from todori_core.memory import branch_watch
+from todori_core.memory.labels import established
 from todori_core.planning import coverage, stories
 from todori_core.planning.requirements import read_requirements
 from todori_core.text import one_line
@@ -20,6 +21,7 @@ def command(plan: str | None, spec: Path | None) -> None:
     """Trace each requirement to its stories, commits and review. PLAN is a title or a plan file."""
     project = find_project()
     with project.open_board(create=False) as board:
+        branch_watch.catch_up(project, board)
         plans, tasks = coverage.stored_plans(board), stories.by_plan(board)
         if plan is not None:
             plans = coverage.plan_named(plans, plan)
@@ -62,4 +64,4 @@ def _story(task: Task, commits: list[str]) -> str:
         f"{task.id} {one_line(task.title, 40)} ({task.column})",
         " ".join(commit[:7] for commit in commits),
     ]
-    return " → ".join(filter(None, [*steps, PROOF_TEXT[task.proof] if task.built else ""]))
+    return " → ".join(filter(None, [*steps, established(task)]))

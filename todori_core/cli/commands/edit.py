@@ -6,6 +6,7 @@ from todori_core.board.revisions import Revision, revise
 from todori_core.cli.options import PRIORITY, STATUS
 from todori_core.cli.output import emit, json_option
 from todori_core.cli.task_text import task_line
+from todori_core.memory import branch_watch
 from todori_core.workspace.project import find_project
 
 
@@ -32,6 +33,8 @@ def command(reference: str, assignee: str | None, force: bool, **options: Any) -
     if not given and assignee is None:
         raise click.UsageError("Say what to change, such as --title or --priority.")
     assignee = "" if assignee and assignee.lower() == "none" else assignee
-    with find_project().open_board(create=False) as board:
+    project = find_project()
+    with project.open_board(create=False) as board:
+        branch_watch.catch_up(project, board)
         task = revise(board, reference, Revision(**given), assignee=assignee, force=force)
     emit(task.as_json(), task_line(task))

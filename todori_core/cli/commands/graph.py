@@ -3,6 +3,7 @@ import click
 from todori_core.board import graph, references
 from todori_core.board.task import task_id
 from todori_core.cli.output import emit_each, json_option
+from todori_core.memory import branch_watch
 from todori_core.workspace.project import find_project
 
 
@@ -13,7 +14,9 @@ from todori_core.workspace.project import find_project
 @json_option
 def command(reference: str | None, mermaid: bool, closed: bool) -> None:
     """Draw the open tasks, or one task with all that it needs and all that waits on it."""
-    with find_project().open_board(create=False) as board:
+    project = find_project()
+    with project.open_board(create=False) as board:
+        branch_watch.catch_up(project, board)
         number = None if reference is None else references.number_of(board, reference)
         tasks = graph.around(board, number, closed=closed)
     nodes = (

@@ -10,6 +10,7 @@ from todori_core.board.task import Task
 from todori_core.cli.options import PRIORITY, STATUS
 from todori_core.cli.output import emit_each, json_option, wants_json
 from todori_core.cli.task_text import board_lines, task_line
+from todori_core.memory import branch_watch
 from todori_core.workspace.project import find_project
 
 
@@ -35,7 +36,9 @@ from todori_core.workspace.project import find_project
 def command(limit: int | None, **options: Any) -> None:
     """List the tasks by column, with what each waits on."""
     wanted = filters.Filter(**options)
-    with find_project().open_board(create=False) as board:
+    project = find_project()
+    with project.open_board(create=False) as board:
+        branch_watch.catch_up(project, board)
         by_id = wants_json() and not (wanted.ready or limit)
         tasks = islice(filters.matching(board, wanted, "id" if by_id else "priority"), limit)
         emit_each((task.as_json() for task in tasks), _lines(board, wanted, tasks, limit))

@@ -6,7 +6,8 @@ from todori_core.board import history, queries
 from todori_core.board.store import Board
 from todori_core.cli.output import emit, json_option
 from todori_core.cli.task_text import task_page
-from todori_core.memory import builds
+from todori_core.memory import branch_watch, builds
+from todori_core.memory.evidence import criteria_lines
 from todori_core.workspace.project import find_project
 
 
@@ -16,14 +17,23 @@ from todori_core.workspace.project import find_project
 @json_option
 def command(reference: str, with_history: bool) -> None:
     """Show a task in full."""
-    with find_project().open_board(create=False) as board:
+    project = find_project()
+    with project.open_board(create=False) as board:
+        branch_watch.catch_up(project, board)
         task = queries.find(board, reference)
         subtasks = queries.descendants(board, task)
         build = builds.load(board, task.number)
         events = history.of_task(board, task.number) if with_history else []
         url = _todoist_url(board, task.number)
     spent = build and {**asdict(build), "tokens": build.tokens}
-    lines = task_page(task, subtasks, url) + (["", f"Cost: {builds.cost_text([build])}"] if build else [])
+    criteria, graded = build.graded(task) if build else ([], [])
+    lines = task_page(task, subtasks, criteria_lines(criteria or task.criteria, graded), url)
+    if task.standing == "off-branch":
+        lines += [
+            "",
+            f"Switch to its branch, or merge that. To build it again: todori move T{task.root} sprint",
+        ]
+    lines += ["", f"Cost: {builds.cost_text([build])}"] if build else []
     if build and build.said:
         lines += ["", "From its workers", *(f"  {line}" for line in build.said)]
     if build and build.follow_ups:
@@ -31,7 +41,6 @@ def command(reference: str, with_history: bool) -> None:
     if build and build.failure:
         lines += ["", "Last failure", *(f"  {line}" for line in build.failure.splitlines())]
     data = {**task.as_json(), "subtasks": [child.id for child in subtasks], "build": spent}
-    graded = build.evidence if build and task.proof else []
     data["evidence"] = [
         {"criterion": entry["criterion"], "grade": entry["grade"], "test": entry["test"]} for entry in graded
     ]

@@ -6,6 +6,7 @@ from todori_core.board import queries
 from todori_core.board.references import numbers_of
 from todori_core.board.store import Board
 from todori_core.cli.output import emit, json_option, wants_json
+from todori_core.memory import branch_watch
 from todori_core.planning import sprint, sprint_text
 from todori_core.planning.calibration import calibrated_sizer
 from todori_core.planning.sizing import BUDGETS
@@ -46,6 +47,8 @@ def command(
         mirror.around(project, board) as todoist,
         board.transaction() if apply else nullcontext(),
     ):
+        branch_watch.catch_up(project, board)
+        board.settle()
         source, target = source_and_target(board, source, target)
         request = sprint.Request(BUDGETS[budget], source, target, _units(board, pin), _units(board, exclude))
         sizer = calibrated_sizer(board, project.root)

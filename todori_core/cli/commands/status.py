@@ -3,6 +3,7 @@ import click
 from todori_core.board.overview import overview
 from todori_core.cli.output import emit, json_option
 from todori_core.cli.status_text import status_lines
+from todori_core.memory import branch_watch
 from todori_core.sprint import progress
 from todori_core.todoist import mirror
 from todori_core.workspace.owner import current_owner
@@ -15,6 +16,7 @@ def command() -> None:
     """Show who holds what, what is free, what was just finished, and what looks abandoned."""
     project = find_project()
     with project.open_board(create=False) as board:
+        branch_watch.catch_up(project, board)
         view, you = overview(board, project.has_checkout), current_owner(project)
         notes = [*progress.unfinished(project, board), *mirror.waiting(board)]
     data = {

@@ -13,7 +13,7 @@ from todori_core.text import one_line
 
 @dataclass
 class Arguments:
-    """Store a plan, as a path or YAML: title, stories[{key,title,role,goal,benefit,criteria}]."""
+    """Store a plan, as a path or YAML: title, stories[{key,title,role,goal,benefit,criteria,kind?}]."""
 
     plan: str
     column: str | None = None

@@ -123,9 +123,8 @@ class Lane:
                 elsewhere = self.destination.refresh(self.board)
                 # Read first: a unit that lands after this line has made its dependants ready by the next.
                 busy = any(key.startswith(f"{self.project.checkout}/") for key in Unit.everywhere(self.board))
-                ready = [
-                    task for task in claiming.candidates(self.project, self.board) if self._is_for_me(task)
-                ]
+                possible = claiming.candidates(self.project, self.board, tip=self.destination.known_tip)
+                ready = [task for task in possible if self._is_for_me(task)]
                 free = [task for task in ready if task.uuid not in elsewhere]
                 if free and self._claim(task := self._least_entangled(free)):
                     return self._count(task.number)

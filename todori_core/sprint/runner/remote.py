@@ -51,10 +51,10 @@ class Remote(Destination):
             self._fetch()
             if self.held and self._claim_of(self.held[0]) != self.held[1]:
                 self.held = None
-        return self._known_tip()
+        return self.known_tip()
 
     def holds(self, commit: str) -> bool:
-        return self.git.contains(commit, self._known_tip())
+        return self.git.contains(commit, self.known_tip())
 
     def refresh(self, board: Board) -> set[str]:
         self._fetch()
@@ -124,7 +124,7 @@ class Remote(Destination):
             self._fetch()
             current = self._claim_of(uuid)
             if current == previous and not (
-                commit and self._known_tip() != self.git("rev-parse", f"{commit}^")
+                commit and self.known_tip() != self.git("rev-parse", f"{commit}^")
             ):
                 raise  # neither the claim nor the branch has moved, so it was refused for another reason
             if current != claim:  # else only the reply was lost
@@ -164,7 +164,7 @@ class Remote(Destination):
     def _mirrored(self, ref: str) -> str:
         return self.mirror + ref.removeprefix("refs/")
 
-    def _known_tip(self) -> str:
+    def known_tip(self) -> str:
         """A branch that is not there yet starts from the user's."""
         return (
             self.git.optional("rev-parse", "--quiet", "--verify", self._mirrored(self.branch))

@@ -1,6 +1,6 @@
 """The commit is on the branch. The user's environment catches up, and the whole slice moves to QA."""
 
-from todori_core.board import changes, moves, queries
+from todori_core.board import changes, moves, queries, records, standing
 from todori_core.board.store import Board
 from todori_core.board.task import Proof, task_id
 from todori_core.errors import TodoriError
@@ -9,7 +9,7 @@ from todori_core.sprint import approvals, attempts, git_hooks, summary
 from todori_core.sprint.stages import closing
 from todori_core.sprint.stages.context import Context
 from todori_core.workers.news import News
-from todori_core.workers.ticket import AUTHOR
+from todori_core.workers.ticket import AUTHOR, Ticket
 from todori_core.workspace.checkouts import equipping
 from todori_core.workspace.dependencies.manifests import manifests_changed
 from todori_core.workspace.toolchains import outputs
@@ -25,17 +25,20 @@ def run(context: Context) -> None:
     if not context.has_landed():
         unit.gate.unchecked.append("the commit was replaced after it was made, perhaps by a post-commit hook")
     proof: Proof = "built-unchecked" if unit.gate.unchecked else "built"
+    criteria = Ticket.of(board, unit.task).criteria if queries.lookup(board, unit.task) else []
     closing.put_away_workbench(context)
     attempts.release(context.git, unit.task, parked_too=True)
     with closing.closed(context, "built", summary.built_line(unit, len(files), follow_ups)) as build:
         build.commits.append(unit.commit)
         build.files, build.follow_ups = sorted({*build.files, *files}), follow_ups
         build.evidence, build.accepted = unit.review.evidence, unit.review.accepted
+        build.criteria = criteria
         approvals.forget(board, unit.task)
         move_to_qa(board, unit.task, summary.built_comment(unit), proof)
 
 
 def move_to_qa(board: Board, number: int, comment: str, proof: Proof) -> None:
+    records.remove(board, standing.GIVEN_UP, str(number))
     task = queries.lookup(board, number)
     if task and not task.closed and task.parent is None:
         for member in (task, *queries.descendants(board, task)):

@@ -3,8 +3,9 @@
 from sys import intern
 from typing import NamedTuple
 
-from todori_core.board import columns, queries
+from todori_core.board import columns, queries, standing
 from todori_core.board.store import Board
+from todori_core.board.task import Proof, Standing
 
 
 class Card(NamedTuple):
@@ -14,7 +15,9 @@ class Card(NamedTuple):
     priority: int
     waiting: bool
     built: bool
-    proof: str
+    proof: Proof
+    standing: Standing
+    grades: str
     assignee: str | None
     subtasks: int
     subtasks_done: int
@@ -30,7 +33,7 @@ def by_column(board: Board) -> dict[str, list[Card]]:
     """The best first; closed ones follow, the latest first."""
     rows = board.db.execute(
         f"""SELECT column_name, status, number, title, effective_priority, waiting AND live, built, proof,
-            assignee, coalesce(total, 0), coalesce(closed, 0)
+            {standing.STANDING}, {standing.GRADES}, assignee, coalesce(total, 0), coalesce(closed, 0)
         FROM tasks LEFT JOIN (
             SELECT root AS unit, count(*) AS total, sum(status IN ('done', 'cancelled')) AS closed
             FROM tasks WHERE parent IS NOT NULL AND deleted IS NULL GROUP BY root) ON unit = number

@@ -12,6 +12,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from todori_core.board.task import task_id
+from todori_core.memory import labels
 from todori_core.text import one_line
 from todori_core.ui.board.cards import Card
 from todori_core.ui.cells import steady
@@ -120,9 +121,8 @@ def _state(card: Card, stage: str | None) -> tuple[str, str]:
     if stage:
         return f"▶ {stage}", "bold cyan"
     if card.built:
-        if not card.proof:
-            return "by hand", "yellow"
-        return ("unchecked", "yellow") if card.proof.endswith("unchecked") else (f"✓ {card.proof}", "green")
+        label = labels.for_card(card.standing, card.proof, card.grades)
+        return label, "green" if label.startswith("✓") else "yellow"
     if card.status != "pending":
         return card.status, {"blocked": "red", "in-progress": "cyan"}.get(card.status, "dim")
     return "waits" if card.waiting else "", "yellow"

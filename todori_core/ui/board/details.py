@@ -5,8 +5,9 @@ from rich.text import Text
 from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task
-from todori_core.cli.task_text import PROOF_TEXT
 from todori_core.memory import builds
+from todori_core.memory.evidence import criteria_lines
+from todori_core.memory.labels import established
 from todori_core.text import one_line, printable
 from todori_core.ui.cells import steady
 
@@ -24,11 +25,12 @@ def details(board: Board, number: int, stage: str | None) -> Text:
     if task is None:
         return Text()
     build = builds.load(board, number)
+    criteria, graded = build.graded(task) if build else ([], [])
     facts = [task.status, stage, f"priority {task.priority}", task.assignee and f"@{task.assignee}"]
-    facts += [PROOF_TEXT[task.proof] if task.built else "", *(f"#{tag}" for tag in task.tags)]
+    facts += [established(task), *(f"#{tag}" for tag in task.tags)]
     comments = [(comment, comment["text"].splitlines()) for comment in reversed(task.comments)]
     sections = {
-        "Criteria": [f"{index}. {one_line(text)}" for index, text in enumerate(task.criteria, 1)],
+        "Criteria": criteria_lines(criteria or task.criteria, graded),
         "Depends on": _related(board, _NEEDED, number),
         "Needed by": _related(board, _WAITING, number),
         "Findings and comments": [
@@ -54,5 +56,6 @@ def _related(board: Board, condition: str, unit: int, order: str = "number") -> 
 
 
 def _line(task: Task) -> str:
-    mark = "✓" if task.built else "✗" if task.status == "cancelled" else "○"
+    is_there = task.built and task.standing != "off-branch"
+    mark = "✓" if is_there else "✗" if task.status == "cancelled" else "○"
     return f"{mark} {task.id} {one_line(task.title, 120)}"

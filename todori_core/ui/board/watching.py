@@ -1,6 +1,7 @@
 """What the screen shows, kept up with the board and the list on disk."""
 
 from todori_core.board import columns, moves
+from todori_core.memory import branch_watch
 from todori_core.memory.onlooking import watched_board
 from todori_core.memory.working_list import journal
 from todori_core.memory.working_list.finding import Onlooker
@@ -33,6 +34,7 @@ class Watcher:
 
     def board_changed(self) -> bool:
         with watched_board(self.project) as board:
+            branch_watch.catch_up(self.project, board)
             stamp, units = cards.stamp(board), active_units(self.project, board)
             if (stamp, units) == (self._board_stamp, self.units):
                 return False
