@@ -1,6 +1,6 @@
 import click
 
-from todori_core.board import claims
+from todori_core.board import claims, queries
 from todori_core.cli.options import force_option, owner_option
 from todori_core.cli.output import emit, json_option
 from todori_core.cli.task_text import task_line
@@ -18,6 +18,7 @@ def command(reference: str | None, owner: str | None, force: bool) -> None:
     """Close a task by hand, with its subtasks. Default: the one that you hold."""
     project = find_project()
     with project.open_board(create=False) as board:
-        branch_watch.catch_up(project, board)
         task = claims.finish(board, current_owner(project, owner), reference, force=force)
+        branch_watch.catch_up(project, board)
+        task = queries.get(board, task.number)
     emit(task.as_json(), task_line(task))

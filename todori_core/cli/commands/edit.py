@@ -2,6 +2,7 @@ from typing import Any
 
 import click
 
+from todori_core.board import queries
 from todori_core.board.revisions import Revision, revise
 from todori_core.cli.options import PRIORITY, STATUS
 from todori_core.cli.output import emit, json_option
@@ -35,6 +36,7 @@ def command(reference: str, assignee: str | None, force: bool, **options: Any) -
     assignee = "" if assignee and assignee.lower() == "none" else assignee
     project = find_project()
     with project.open_board(create=False) as board:
-        branch_watch.catch_up(project, board)
         task = revise(board, reference, Revision(**given), assignee=assignee, force=force)
+        branch_watch.catch_up(project, board)
+        task = queries.get(board, task.number)
     emit(task.as_json(), task_line(task))
