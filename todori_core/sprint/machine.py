@@ -18,6 +18,7 @@ from todori_core.workers import assignment as assignments
 from todori_core.workers.news import News
 from todori_core.workers.protocol import Turn
 from todori_core.workspace.checkouts.places import is_in_use
+from todori_core.workspace.owner import checked_out_branch
 from todori_core.workspace.project import Project
 
 _WORKER_STAGES: tuple[Stage, ...] = ("locate", "build", "review")
@@ -103,7 +104,7 @@ def _interruption(context: Context) -> Event | None:
         return parked("its ticket was moved, closed, reassigned or made to wait in mid-build", "withdrawn")
     if trust.awaits_approval(board, task):
         return parked("someone else changed its ticket in mid-build", "withdrawn")
-    preflight.require_branch(context.git.branch(), unit)
+    preflight.require_branch(checked_out_branch(context.project), unit)
     if unit.stage in (*_WORKER_STAGES, "check") and not is_in_use(Path(unit.workbench), unit.task):
         return Event("outdated")
     return None

@@ -11,10 +11,10 @@ _ON_BRANCH = "ref: refs/heads/"
 def current_owner(project: Project, given: str | None = None) -> str:
     names = (given, os.environ.get("CCMANAGER_WORKTREE_BRANCH"), os.environ.get("CCMANAGER_SESSION_ID"))
     named = next(filter(None, (one_line(name or "") for name in names)), None)
-    return named or _branch(project) or "default"
+    return named or checked_out_branch(project) or "default"
 
 
-def _branch(project: Project) -> str | None:
+def checked_out_branch(project: Project) -> str | None:
     """From git's own file, since starting git would add a third to the time of `todori next`."""
     if project.git_dir is None:
         return None
