@@ -88,3 +88,12 @@ def test_a_subtask_that_the_reviewer_leaves_out_is_not_built(quick):
     assert_parked(quick.repo, "criterion 2 has neither", task="T2")
     assert "Triple it too" in quick.team.jobs_of("ae-reviewer")[0].brief
     assert quick.repo.tasks()["T3"]["proof"] is None
+
+
+def test_a_long_table_does_not_push_the_proving_test_out_of_the_brief(tested):
+    table = '\n\n@pytest.mark.parametrize("n", range(70))\ndef test_n(n):\n    assert calc.add(n, 0) == n\n'
+    tests = "import pytest\n" + TESTS + table + DOUBLE_TESTS.removeprefix(TESTS)
+    tested.team.builder = builds({"calc.py": DOUBLE, "tests/test_calc.py": tests})
+    tested.execute()
+    [review] = tested.team.jobs_of("ae-reviewer")
+    assert review.tests[0] == NEW_TEST and "- and 11 more" in review.brief

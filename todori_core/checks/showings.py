@@ -1,5 +1,7 @@
 """What a run can show of a test that a change adds or changes."""
 
+from collections import Counter
+from collections.abc import Mapping
 from typing import Literal
 
 Showing = Literal[
@@ -19,3 +21,15 @@ WORDS: dict[str, str] = {
     "red": "is red, so it is no evidence",
     "skipped": "is skipped, so it is no evidence",
 }
+
+
+def most_telling_first(tests: Mapping[str, str], limit: int) -> list[str]:
+    """The ids, in an order that can be cut at the limit. One table's cases do not crowd out other tests."""
+    if len(tests) <= limit:
+        return list(tests)
+    seen, ranks = Counter[tuple[str, str]](), {}
+    for test, showing in tests.items():
+        alike = (test.partition("[")[0], showing)
+        seen[alike] += 1
+        ranks[test] = (seen[alike], showing in ("passes-without", "untried"))
+    return sorted(tests, key=ranks.__getitem__)

@@ -2,7 +2,7 @@
 
 import shlex
 
-from todori_core.checks.showings import WORDS
+from todori_core.checks.showings import WORDS, most_telling_first
 from todori_core.memory import memos
 from todori_core.rendering import render
 from todori_core.sprint import approvals, attempts
@@ -53,7 +53,7 @@ def for_reviewer(context: Context, *, unchanged: bool) -> str:
     scope = briefs.diff_scope(
         project, attempt.base, attempt.commit, unit.gate.still_failing, unit.account.notes
     )
-    tests = {test: WORDS[showing] for test, showing in unit.gate.tests.items()}
+    tests = {test: WORDS[unit.gate.tests[test]] for test in most_telling_first(unit.gate.tests, LISTED_TESTS)}
     scope += "\n" + render("briefs/findings.j2", tests=tests, concerns=unit.gate.concerns, limit=LISTED_TESTS)
     return briefs.for_reviewer(
         project, context.ticket, scope, unit.gate.statuses, "\n".join(earlier).strip(), root=unit.workbench
