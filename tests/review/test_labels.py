@@ -2,6 +2,7 @@
 
 from tests.review.helpers import FINDING, brief, last_comment
 from tests.support.calculator import DOUBLE_TESTS, HONEST
+from tests.support.team import builds
 from todori_core.board import queries
 from todori_core.mcp import answers
 from todori_core.memory import labels
@@ -80,3 +81,13 @@ def test_a_sprint_does_not_build_on_a_commit_that_is_gone(in_qa):
     assert (repo.tasks()["T1"]["proof"], repo.tasks()["T3"]["waits_on"]) == ("built", [])
     repo.run("undo", "T1")
     assert "(by hand, not verified)" in repo.run("done", "T1").stdout
+
+
+def test_a_unit_does_not_land_once_the_commit_under_it_was_reverted(in_qa):
+    repo, in_qa.team.builder = in_qa.repo, builds({"four.txt": "4\n"})
+    repo.run("add", "Quadruple", "--after", "T1", "--column", "Sprint")
+    in_qa.execute(until="ae-reviewer")
+    repo.git("revert", "--no-edit", "HEAD")
+    assert "T3 is put aside, with its work so far: the commit of T1 has left the branch" in in_qa.execute()
+    repo.git("revert", "--no-edit", "HEAD")
+    assert "T3 built" in in_qa.execute()

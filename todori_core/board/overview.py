@@ -19,6 +19,8 @@ _LAST_ACTIVITY = """SELECT root, max(updated) FROM tasks
 _UNOWNED = f"""parent IS NULL AND live AND status = 'in-progress' AND {queries.NOT_HELD_BY_OTHERS}"""
 _FINISHED = """CASE WHEN status = 'done' THEN completed ELSE coalesce(
     (SELECT max(at) FROM events WHERE task = tasks.number AND kind = 'moved'), created) END"""
+_JUST_FINISHED = f"""SELECT number FROM tasks WHERE parent IS NULL AND built AND deleted IS NULL
+    AND {_FINISHED} > :since ORDER BY {_FINISHED} DESC LIMIT {SHOWN}"""
 _WAITING_IN_VAIN = f"""SELECT waiter.number, needs {queries.UNMET} AND needed.status = 'cancelled'
     ORDER BY 1, 2 LIMIT {SHOWN}"""
 _LEFT_BEHIND = f"""SELECT part.number, above.number FROM tasks part
@@ -45,10 +47,9 @@ def overview(board: Board, has_checkout: Callable[[str], bool]) -> Overview:
     ready = queries.ready_numbers(board)
     finished = queries.select(
         board,
-        f"parent IS NULL AND built AND {_FINISHED} > :since",
+        f"number IN ({_JUST_FINISHED})",
         {"since": (time - RECENT).isoformat()},
         order=f"{_FINISHED} DESC",
-        limit=SHOWN,
     )
     free = list(queries.in_order(board, ready[:SHOWN]))
     abandoned = _abandoned(board, has_checkout, time)

@@ -1,5 +1,7 @@
 """The few words in which every surface says what was established about a unit."""
 
+from functools import cache
+
 from todori_core.board.task import Proof, Standing, Task
 from todori_core.memory.evidence import label_of_grades
 
@@ -25,11 +27,13 @@ def established(task: Task) -> str:
         return ""
     if task.standing != "verified":
         return _UNVERIFIED[task.standing][0]
-    return verified(task.proof, task.grades.split(",") if task.grades else [])
+    return verified(task.proof, task.grades)
 
 
-def verified(proof: Proof, grades: list[str]) -> str:
-    return f"{label_of_grades(grades)}; {_VERIFIED[proof]}" if grades else _VERIFIED[proof]
+@cache
+def verified(proof: Proof, grades: str) -> str:
+    """`grades` has commas between them. A long list repeats the same few."""
+    return f"{label_of_grades(grades.split(','))}; {_VERIFIED[proof]}" if grades else _VERIFIED[proof]
 
 
 def for_card(standing: Standing, proof: Proof, grades: str) -> str:

@@ -57,6 +57,8 @@ def lacking(project: Project, board: Board, unit: int, tip: Callable[[], str] = 
 def mark_units(project: Project, board: Board) -> None:
     git = Git(project.root)
     [created] = board.db.execute("SELECT min(created) FROM tasks").fetchone()
+    # Before the tips are read: a unit that lands after that is not in them.
+    landed = {number for (number,) in board.db.execute("SELECT number FROM tasks WHERE built")}
     tips = _checkouts(git) | _tips(git, _PUSHED_TO)
     branches = [Branch(git, tip, created) for tip in dict.fromkeys(tips.values())]
     defaults = [Branch(git, tip, created) for tip in {*_tips(git, *_DEFAULT_BRANCHES).values()}]
@@ -69,15 +71,14 @@ def mark_units(project: Project, board: Board) -> None:
         for name, tip in last["tips"].items()
     )
     kept = set(last["kept"]) if has_only_grown else set()
-    units = list(_units(board))
+    units = [unit for unit in _units(board) if unit.number in landed]
     for unit in units:
         if unit.commits[-1] not in kept and _is_kept(unit, branches, defaults):
             kept.add(unit.commits[-1])
     with board.transaction():
         marked = set(records.load_all(board, OFF_BRANCH))
-        still_built = {
-            unit.number: unit.commits for unit in _units(board)
-        }  # another process may have moved one
+        # Another process may have moved one meanwhile.
+        still_built = {unit.number: unit.commits for unit in _units(board)}
         for unit in units:
             if still_built.get(unit.number) == unit.commits:
                 _mark(board, unit, unit.commits[-1] in kept, marked)

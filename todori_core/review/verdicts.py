@@ -89,7 +89,7 @@ def judge(scopes: Scopes, audit: Audit, ticket: Ticket, review: Review | None, d
             _keep_evidence(board, ticket, result["graded"])
             proof = _proof(case, audit.smoke[case["scope"]["tree"]])
             moves.move(board, task.number, board.roles["done"], proof=proof)
-            established = labels.verified(proof, [entry["grade"] for entry in result["graded"]])
+            established = labels.verified(proof, ",".join(entry["grade"] for entry in result["graded"]))
             News.tell(project, board, f"{task.id} passed: {one_line(task.title, 60)} ({established})")
         elif outcome == "failed":
             for member in (task, *ticket.subtasks):

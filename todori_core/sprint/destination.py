@@ -1,7 +1,8 @@
 """Where units land: here, the user's branch. `runner/remote.py` has the other place."""
 
 from todori_core.board.store import Board
-from todori_core.board.task import Task
+from todori_core.board.task import Task, task_ids
+from todori_core.memory import off_branch
 from todori_core.sprint import preflight
 from todori_core.sprint.state import Unit
 from todori_core.sprint.transitions import Event, parked
@@ -30,6 +31,8 @@ class Destination:
         """Put the candidate on the tip, as the unit's commit."""
         base = unit.attempt.base
         preflight.require_branch(preflight.require_committable(self.project), unit)
+        if lacking := off_branch.lacking(self.project, board, unit.task):
+            return parked(f"the commit of {task_ids(lacking)} has left the branch", "shelved")
         if files := self.files_in_the_way(unit):
             return parked(f"you have uncommitted changes in {', '.join(files)}", "files", needs=files)
         self._make_commit(board, unit)

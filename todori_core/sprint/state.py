@@ -18,7 +18,7 @@ ParkingKind = Literal[
     "unproved",  # its bug could not be reproduced, and it waits for the user to accept that
     "files",  # it has passed, and waits for files that the user has changed
     "withdrawn",  # a person took the ticket away
-    "shelved",  # its run ended first
+    "shelved",  # its run ended first, or a commit that it needs has left the branch
 ]
 
 FIX_ROUNDS = 2
