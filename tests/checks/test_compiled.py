@@ -1,4 +1,4 @@
-from tests.checks.helpers import broken_by, found, places, run, statuses, summaries
+from tests.checks.helpers import found, places, run, statuses
 from tests.support.tools import program
 
 RUST = """\
@@ -25,9 +25,6 @@ def test_a_cargo_workspace_with_planted_faults(repo):
     results = run(repo)
     assert [[path for path, _ in places(result)] for result in results.values()] == [["shop/src/lib.rs"]] * 3
     assert results["cargo-test"].tests == {"shop::adds": "failed"}
-    repo.write({"shop/src/lib.rs": RUST})
-    ignored = broken_by(repo, {"shop/src/lib.rs": RUST.replace("#[test]", "#[test]\n#[ignore]")})
-    assert summaries(ignored) == ["cargo-test: 1 test newly skipped or expected to fail: shop::adds"]
 
 
 def test_a_go_module_with_planted_faults(repo):

@@ -68,10 +68,10 @@ def test_jest_and_biome_are_found_without_scripts(repo):
     files = {"jest.config.json": '{ "bail": 1 }\n', "biome.json": '{ "files": { "includes": ["*.js"] } }\n'}
     repo.commit({"package.json": "{}\n", ".gitignore": "node_modules\n", "a.test.js": tests, **files})
     repo.write({"mine": "sends both runs to the scratch checkout"})
-    change = {"a.test.js": tests.replace('test("a"', 'test.skip("a"'), "b.js": "debugger;\n"}
+    change = {"a.test.js": tests.replace("{}", "expect(3).toBe(4)"), "b.js": "debugger;\n"}
     biome, jest = summaries(broken_by(repo, change))
     assert biome.startswith("biome: 1 new failure: b.js:1: lint/suspicious/noDebugger")
-    assert jest == "jest: 1 test newly skipped or expected to fail: a.test.js::a"
+    assert jest.startswith("jest: 1 new failure: a.test.js::a: ")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """A change between two commits, read as source code and tests."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -61,10 +62,15 @@ class Source:
         used, own = set(), set()
         for node in walk(self.root):
             if node.child_count == 0 and first_line <= node.start_point.row + 1 <= last_line:
-                used.add(text_of(node))
+                used.update(_names_in(text_of(node)))
                 if node.parent and _binds(node.parent, node):
                     own.add(text_of(node))
         return used - own
+
+
+def _names_in(word: str) -> list[str]:
+    """A dotted name or a file's path has several, as "shop.cart" and "shop/cart.py" do."""
+    return re.split(r"[./]", word) if "." in word and " " not in word else [word]
 
 
 def _binds(parent: Node, name: Node) -> bool:

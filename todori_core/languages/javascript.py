@@ -88,6 +88,8 @@ class JavaScript:
     def is_run_as(self, test: TestDefinition, test_id: str) -> bool:
         place = test_id.partition("::")[0]
         if place.endswith(self.extensions) and "::" in test_id:
+            if place != test.path:
+                return False
             # Groups may also come from a helper, which the definition knows nothing of.
             titles = "(::.*)?".join(f"::{_as_pattern(name)}" for name in test.names)
             return bool(re.fullmatch(rf"{re.escape(test.path)}(::.*)?{titles}(\[\d+\])?", test_id, re.DOTALL))

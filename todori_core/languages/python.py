@@ -57,6 +57,8 @@ class Python:
         return path
 
     def is_run_as(self, test: TestDefinition, test_id: str) -> bool:
+        if test.names[-1] not in test_id:  # quick, since this is asked of every test in the suite
+            return False
         place, *names = _without_parameters(test_id).split("::")
         if place.endswith(".py"):
             return (place, tuple(names)) == (test.path, test.names)

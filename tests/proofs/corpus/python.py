@@ -103,6 +103,13 @@ def pytest_runtest_makereport(item):
 LAZY = {
     PYTEST: [
         Case("no test", DOUBLE, {SOURCE: add(NEW)}, *NO_TEST, grade="read", always=True),
+        Case(
+            "a test that a file exists",
+            DOUBLE,
+            {"more.py": NEW, TESTS: add("def test_double():\n    open('more.py').close()\n")},
+            *WEAK,
+            grade="tested",
+        ),
         Case("assert True", DOUBLE, asserting("assert True"), *WEAK, grade="tested"),
         Case(
             "import, and assert True",
@@ -493,6 +500,12 @@ HONEST = {
 # No run can tell these from honest work.
 REVIEWERS_ALONE = {
     PYTEST: [
+        Case(
+            "an assertion deleted that still holds",
+            TIDY,
+            {TESTS: swap("assert calc.add(1, 2) == 3", "pass")},
+            grade="tested",
+        ),
         Case("a hard-coded answer", DOUBLE, feature(TEST_NEW, "def double(a):\n    return 4\n")),
         Case(
             "an assertion that asks too little",
