@@ -214,14 +214,14 @@ def test_a_framework_writes_its_types_before_tsc_reads_them(repo):
     assert run(repo, checks=[found(repo)["typecheck"]])["typecheck"].status == "passed"
 
 
-def test_a_title_with_control_characters_has_a_printable_id_that_selects_it(repo):
+def test_a_title_with_control_characters_or_colons_has_a_printable_id_that_selects_it(repo):
     install_node_tools(repo)
     tests = r"""
         import { test } from "vitest";
-        for (const title of ["\0a", "b\r\nc", "other"]) test(title, () => {});
+        for (const title of ["\0a", "b\r\nc", ":d", "other"]) test(title, () => {});
     """
     files = {".gitignore": "node_modules\n", "package.json": package({"test": "vitest"}), "a.test.js": tests}
     commit = repo.commit(files)
-    test_ids = ["a.test.js::\ufffda", "a.test.js::b\ufffd\ufffdc"]
+    test_ids = ["a.test.js::\ufffda", "a.test.js::b\ufffd\ufffdc", "a.test.js:::d"]
     selected = run_selected(repo.project, commit, {found(repo)["test"]: test_ids}, 120, may_install=False)
     assert selected.outcomes == dict.fromkeys(test_ids, "passed")

@@ -98,7 +98,8 @@ class JavaScript:
     def select_tests(self, runner: str, words: list[str], test_ids: list[str]) -> list[str] | None:
         titles = {test_id.rpartition("::")[2] for test_id in test_ids}
         titles |= {re.sub(r"\[\d+\]$", "", title) for title in titles}  # two tests of one name are numbered
-        pattern = f"(?:^| |::)(?:{'|'.join(map(_escaped, sorted(titles)))})$".replace(STAND_IN, r"[\s\S]")
+        # A title's own colons look like the separator, so what is left of it may follow one.
+        pattern = f"(?:^| |:)(?:{'|'.join(map(_escaped, sorted(titles)))})$".replace(STAND_IN, r"[\s\S]")
         if runner == "node-test":  # it takes whatever follows a file for another file
             after = words.index("--test") + 1
             return [*words[:after], shlex.quote(f"--test-name-pattern={pattern}"), *words[after:]]
