@@ -85,16 +85,24 @@ def _users_hooks(project: Project, checkout: Checkout) -> Iterator[dict[str, str
     remove(hooks)
     if (project.common_dir / "hooks").is_dir():
         hooks.symlink_to(project.common_dir / "hooks")
-    count = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-    settings = {
-        "GIT_CONFIG_COUNT": str(count + 1),
-        f"GIT_CONFIG_KEY_{count}": "include.path",
-        f"GIT_CONFIG_VALUE_{count}": str(project.common_dir / "config"),
-    }
+    settings = {"include.path": str(project.common_dir / "config")}
+    [hook] = Git(project.root).own_paths("hooks/pre-commit")
+    there = Path(checkout.relocation.stand_in(str(hook)) or hook)
+    if not there.exists():  # core.hooksPath names a folder that is neither committed nor borrowed
+        settings["core.hooksPath"] = str(hook.parent)
     try:
-        yield {**checkout.variables(), **settings}
+        yield {**checkout.variables(), **_as_variables(settings)}
     finally:
         remove(hooks)
+
+
+def _as_variables(settings: dict[str, str]) -> dict[str, str]:
+    """Git's settings, after any that the environment gives already."""
+    count = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    variables = {"GIT_CONFIG_COUNT": str(count + len(settings))}
+    for index, (key, value) in enumerate(settings.items(), count):
+        variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+    return variables
 
 
 def _run(project: Project, git: Git, name: str, *arguments: str) -> Outcome:

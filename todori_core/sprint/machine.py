@@ -10,7 +10,7 @@ from todori_core.memory import move_log
 from todori_core.sprint import claiming, preflight, summary, transitions
 from todori_core.sprint.destination import Destination
 from todori_core.sprint.stages.context import Context
-from todori_core.sprint.state import PARKED_IN_A_ROW, PausedSprint, Sprint, Stage, Unit
+from todori_core.sprint.state import LOST_WORKBENCHES, PARKED_IN_A_ROW, PausedSprint, Sprint, Stage, Unit
 from todori_core.sprint.transitions import Event, parked
 from todori_core.text import one_line
 from todori_core.todoist import trust
@@ -105,6 +105,19 @@ def _interruption(context: Context) -> Event | None:
     if trust.awaits_approval(board, task):
         return parked("someone else changed its ticket in mid-build", "withdrawn")
     preflight.require_branch(checked_out_branch(context.project), unit)
-    if unit.stage in (*_WORKER_STAGES, "check") and not is_in_use(Path(unit.workbench), unit.task):
-        return Event("outdated")
+    needs_workbench = unit.stage in (*_WORKER_STAGES, "check")
+    if needs_workbench and not is_in_use(context.project, Path(unit.workbench), unit.task):
+        return _after_lost_workbench(unit)
     return None
+
+
+def _after_lost_workbench(unit: Unit) -> Event:
+    """This costs no round, so it needs a limit of its own."""
+    unit.lost_workbenches += 1
+    if unit.lost_workbenches < LOST_WORKBENCHES:
+        return Event("outdated")
+    return parked(
+        f"its workbench was lost {LOST_WORKBENCHES} times. "
+        "Something removes its .git, or clears the temporary folder",
+        feedback="The workbench or its .git folder was removed. Run nothing that does that.",
+    )

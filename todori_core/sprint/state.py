@@ -23,6 +23,7 @@ ParkingKind = Literal[
 
 FIX_ROUNDS = 2
 PARKED_IN_A_ROW = 3
+LOST_WORKBENCHES = 3
 OLD_FAILURES = "has only old failures"  # a check's status
 
 
@@ -137,6 +138,7 @@ class Unit(Stored):
     stage: Stage = "prepare"
     round: int = 0
     workbench: str = ""
+    lost_workbenches: int = 0
     route: Route = field(default_factory=Route)
     attempt: Attempt = field(default_factory=Attempt)
     account: Account = field(default_factory=Account)

@@ -40,10 +40,11 @@ def try_gate(project: Project) -> Trial:
         if not unit or unit.stage != "build":
             raise TodoriError("No unit is being built on this workbench.", "Run this in your own checkout.")
         context = _TrialContext(project, board, unit, Destination(project))
+        earlier_notes = len(unit.account.notes)
         objection = uncommittable.in_snapshot(context)
         taken = unit.attempt.commit
         objection = objection or check.find_objection(context)
-    lines = []
+    lines = unit.account.notes[earlier_notes:]  # of files that the commit leaves out
     if rewritten := context.git.changed_paths(taken, unit.attempt.commit):
         lines.append(
             f"The project's tools rewrote these, so read them before you edit: {', '.join(rewritten)}"

@@ -11,6 +11,7 @@ from todori_core.sprint import attempts
 from todori_core.sprint.destination import Destination
 from todori_core.sprint.state import Unit
 from todori_core.sprint.transitions import Event
+from todori_core.text import listed
 from todori_core.workers import assignment as assignments
 from todori_core.workers.assignment import Assignment
 from todori_core.workers.protocol import Turn
@@ -65,6 +66,11 @@ class Context:
         """Make the workbench's files the attempt. Returns the changes that no commit can hold, with why."""
         snapshot = self.workbench.snapshot(self.unit.attempt.base)
         attempts.keep(self.git, self.unit, self.unit.attempt.base, snapshot.commit)
+        if snapshot.copies:
+            copies, originals = listed(sorted(snapshot.copies)), listed(sorted({*snapshot.copies.values()}))
+            self.unit.account.add(
+                notes=[f"The commit leaves out {copies}, which would reveal the ignored {originals}"]
+            )
         self.save()
         return snapshot.left_out
 

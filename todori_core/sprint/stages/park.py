@@ -31,7 +31,7 @@ def run(context: Context) -> None:
 def _keep_attempt(context: Context) -> None:
     git, unit = context.git, context.unit
     # A finished attempt is in its last snapshot, which may be newer than the workbench's base.
-    if not unit.attempt.finished and is_in_use(Path(unit.workbench), unit.task):
+    if not unit.attempt.finished and is_in_use(context.project, Path(unit.workbench), unit.task):
         context.take_snapshot()
     if attempts.exists(git, unit.attempt.commit) and attempts.changed_paths(git, unit):
         unit.parking.ref = unit.parking.ref or attempts.free_parked_ref(git, unit.task)

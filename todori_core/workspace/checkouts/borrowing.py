@@ -98,7 +98,8 @@ def _is_data(path: str) -> bool:
 
 
 def _mirror_folder(theirs: str, ours: str, relocation: Relocation | None, among_packages: bool) -> None:
-    names = set(os.listdir(theirs))
+    # Where the temporary folder lies in the project, a copy would have to hold itself.
+    names = set() if ours.startswith(theirs + os.sep) else set(os.listdir(theirs))
     if ".git" in names and not os.path.isdir(f"{theirs}/.git"):  # such a file leads to their repository
         names = set() if is_worktree(theirs) else names - {".git"}
     if os.path.basename(ours) == "node_modules":

@@ -41,12 +41,13 @@ def root_for(project: Project, purpose: Purpose) -> Path:
     return checkouts_folder(project) / f"{purpose}{project.lane or ''}" / (project.root.name or "project")
 
 
-def is_in_use(root: Path, task: int) -> bool:
-    """Whether the workbench at this root still holds the task's work."""
+def is_in_use(project: Project, root: Path, task: int) -> bool:
+    """Whether the workbench at this root still holds the task's work, and the project has not moved."""
     note = root / WORKBENCH_NOTE
     with suppress(OSError, ValueError):
         fresh = time.time() - note.stat().st_mtime < TRUSTED_SECONDS
-        return root.is_absolute() and fresh and json.loads(note.read_bytes())["task"] == task
+        held = json.loads(note.read_bytes())
+        return root.is_absolute() and fresh and (held["checkout"], held["task"]) == (str(project.root), task)
     return False
 
 

@@ -35,6 +35,8 @@ def follow(source: Git, root: Path, head: str) -> Git:
     folder = root / ".git"
     _clear(folder)
     objects, *originals = source.own_paths("objects", *_COPIED)
+    if any(objects.glob("pack/*.promisor")):
+        _fetch_missing(source, head)
     stores = [objects.resolve(), *filter(Path.is_dir, private_object_stores)]
     (folder / "objects/info").mkdir(parents=True)
     (folder / "objects/info/alternates").write_bytes(b"".join(os.fsencode(store) + b"\n" for store in stores))
@@ -59,6 +61,13 @@ def exclude(root: Path, paths: list[str]) -> None:
     patterns = ["/" + re.sub(r"([\\*?\[ ])", r"\\\1", path).replace("\n", "?") for path in paths]
     with (root / ".git/info/exclude").open("ab") as file:
         file.write(os.fsencode("\n".join(["", *patterns, ""])))
+
+
+def _fetch_missing(source: Git, commit: str) -> None:
+    """A partial clone gets a file from its remote on first need, which only the user's repository can do."""
+    if "\n?" in source("rev-list", "--objects", "--no-walk", "--missing=print", commit, "--"):
+        nothing = source("hash-object", "-t", "tree", "--stdin")
+        source("diff-tree", "-r", "--shortstat", nothing, commit)  # this asks for all of them at once
 
 
 def _clear(folder: Path) -> None:

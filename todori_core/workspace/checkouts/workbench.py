@@ -3,12 +3,14 @@
 import json
 import os
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from todori_core.workspace.checkouts.borrowing import remove
 from todori_core.workspace.checkouts.checkout import Checkout
+from todori_core.workspace.checkouts.copies import find_copies
 from todori_core.workspace.checkouts.equipping import EquipError, install_needed
 from todori_core.workspace.checkouts.reading import is_own, untracked
 from todori_core.workspace.checkouts.snapshots import commit_of, reveal, update_index
@@ -18,12 +20,14 @@ from todori_core.workspace.project import WORKBENCH_NOTE
 
 SHELL_SETUP = ".todori-shell"  # beside a workbench; claude/shell-setup.sh knows this name too
 _IDLE = ".idle"
+_MOST_ARGUMENTS = 200
 
 
 @dataclass(frozen=True)
 class Snapshot:
     commit: str  # on no branch, with the base as its parent
     left_out: dict[str, str]  # changes that no commit can hold, by path, each with the cause
+    copies: dict[str, str]  # new files that were left out too, each with the ignored file that it repeats
 
 
 class Workbench(Checkout):
@@ -65,9 +69,10 @@ class Workbench(Checkout):
             edited, left_out = self._edited(git)
             new = self._new(git, base, edited, excludes)
             left_out |= {path.rstrip("/"): "it is another repository" for path in new if path.endswith("/")}
-            files = [path for path in [*edited, *new] if not path.endswith("/")]
+            copies = self._copies(git, base, new)
+            files = [path for path in [*edited, *new] if not path.endswith("/") and path not in copies]
             update_index(git, [path for path in files if not self._is_redirected(path)])
-            return Snapshot(commit_of(git, git("write-tree"), base), left_out)
+            return Snapshot(commit_of(git, git("write-tree"), base), left_out, copies)
 
     def write(self, files: dict[str, bytes | None], modes: dict[str, str] | None = None) -> None:
         """Make changes of Todori's own, such as a formatter's. None deletes a file."""
@@ -89,13 +94,24 @@ class Workbench(Checkout):
         """The base's files that differ, and its submodules that do."""
         reveal(git, [row[2:] for row in git.fields("ls-files", "-z", "-v") if row[0] != "H"])
         fields = git.fields("diff-files", "-z", "--raw", "--no-renames", "--ignore-submodules=none")
-        edited, submodules = [], {}
+        edited, submodules, blobs = [], {}, {}
         for about, path in zip(fields[::2], fields[1::2], strict=True):
             if about.startswith(f":{SUBMODULE} {SUBMODULE}"):
                 submodules[path] = "it is a submodule"
             elif not is_own(path):
                 edited.append(path)
-        return edited, submodules
+                old_mode, new_mode, blob, *_ = about[1:].split()
+                if old_mode == new_mode != SYMLINK and not behind_symlink(self.root / path, self.root):
+                    blobs[path] = blob
+        # Git would store anew a file that was committed before its line endings or filter were set.
+        untouched = {path for path, blob in _hashes(git, list(blobs), "--no-filters") if blob == blobs[path]}
+        return [path for path in edited if path not in untouched], submodules
+
+    def _copies(self, git: Git, base: str, new: list[str]) -> dict[str, str]:
+        """What the base holds already is no secret, as when `.env` is still the same as its sample."""
+        copies = find_copies(self.project.root, self.root, self.inventory, new)
+        committed = {blob for _, blob in git.entries(base).values()} if copies else set()
+        return {path: copies[path] for path, blob in _hashes(git, list(copies)) if blob not in committed}
 
     def _is_redirected(self, path: str) -> bool:
         """Whether it is a link that Todori has turned from the user's checkout, and nobody has changed."""
@@ -113,6 +129,13 @@ class Workbench(Checkout):
             ignored_before = _ignored_in(git, base, new)
             return [path for path in new if path not in ignored_before]
         return new
+
+
+def _hashes(git: Git, paths: list[str], *options: str) -> Iterator[tuple[str, str]]:
+    """Each file with the id that git would give it. Nothing is stored."""
+    for start in range(0, len(paths), _MOST_ARGUMENTS):
+        some = paths[start : start + _MOST_ARGUMENTS]
+        yield from zip(some, git("hash-object", *options, "--", *some).split(), strict=True)
 
 
 def _ignored_in(git: Git, commit: str, paths: list[str]) -> set[str]:
