@@ -5,7 +5,7 @@ import tempfile
 
 import pytest
 
-from tests.support.calculator import DOUBLE, HONEST, assert_built, files_and_rounds
+from tests.support.calculator import DOUBLE, HONEST, assert_built, assert_parked, files_and_rounds
 from tests.support.model import bash
 from tests.support.team import builds
 
@@ -99,3 +99,32 @@ def test_a_worker_that_keeps_wrecking_its_workbench_is_not_paid_for_ever(quick):
     quick.team.builder = wrecker
     assert "T1 parked: its workbench was lost 3 times" in quick.execute()
     assert len(quick.team.jobs_of("ae-builder")) == 3
+
+
+@pytest.mark.skipif(not shutil.which("git-lfs"), reason="Git LFS is not installed")
+def test_git_lfs_with_a_file_that_was_never_fetched(quick):
+    repo = quick.repo
+    repo.git("lfs", "install", "--local")
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 6\n"
+    repo.commit({".gitattributes": "*.bin filter=lfs -text\n", "far.bin": pointer})
+    quick.team.builder = builds({"calc.py": DOUBLE, "new.bin": "large\n"})
+    quick.execute()
+    assert committed_files(repo) == ["calc.py", "new.bin"]
+    assert repo.read("new.bin") == "large\n" and "oid sha256:" in repo.git("show", "HEAD:new.bin")
+
+
+def test_an_edit_to_uncommitted_instructions_is_not_dropped_in_silence(quick):
+    quick.repo.write({"CLAUDE.md": "Rules\n"})
+    quick.team.builder = builds({"calc.py": DOUBLE, "CLAUDE.md": "Rules\nMore\n"})
+    quick.execute()
+    assert_parked(
+        quick.repo, "CLAUDE.md, which no commit of this repository can hold: it is an untracked file"
+    )
+    assert quick.repo.read("CLAUDE.md") == "Rules\n"
+
+
+def test_work_that_the_user_has_committed_meanwhile_costs_no_round(quick):
+    quick.execute(until="ae-reviewer")
+    quick.repo.commit(HONEST)
+    assert "T1 asks: the branch already holds all of its changes" in quick.execute()
+    assert len(quick.team.jobs) == 3

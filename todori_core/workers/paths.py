@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from todori_core.workspace.checkouts.reading import INSTRUCTIONS
 from todori_core.workspace.git import SUBMODULE, Git
 from todori_core.workspace.project import Project
 
@@ -55,7 +56,11 @@ def why_uncommittable(project: Project, root: Path, path: str) -> str:
     """The cause for which no commit could hold this file, or nothing."""
     if cause := other_repository(project, root, path):
         return cause
-    return "it is ignored by git" if Git(project.root).ignores(path) else ""
+    git = Git(project.root)
+    if git.ignores(path):
+        return "it is ignored by git"
+    is_borrowed = root != project.root and path in INSTRUCTIONS and (project.root / path).is_file()
+    return "it is an untracked file of the user's" if is_borrowed and not git.mode_at("HEAD", path) else ""
 
 
 def other_repository(project: Project, root: Path, path: str) -> str:

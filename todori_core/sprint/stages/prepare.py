@@ -5,11 +5,12 @@ A unit that has an attempt already comes here too, when the branch has moved or 
 
 from dataclasses import asdict
 
+from todori_core.board.task import task_id
 from todori_core.checks import trailers
 from todori_core.sprint import attempts, preflight
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import Attempt, Sprint
-from todori_core.sprint.transitions import Event
+from todori_core.sprint.transitions import Event, parked
 from todori_core.text import listed
 from todori_core.workers.news import News
 from todori_core.workspace.checkouts.places import root_for
@@ -24,7 +25,15 @@ from todori_core.workspace.checks.sight.showing import require_sight
 
 def run(context: Context) -> Event:
     project, unit = context.project, context.unit
+    had_changes = attempts.exists(context.git, unit.attempt.commit) and attempts.changed_paths(
+        context.git, unit
+    )
     _carry_to(context, context.destination.tip())
+    if had_changes and unit.attempt.finished and not attempts.changed_paths(context.git, unit):
+        closing = f"If nothing, close it with `todori move {task_id(unit.task)} done`."
+        return parked(
+            f"the branch already holds all of its changes. What is left to do? {closing}", "question"
+        )
     if not unit.workbench:  # no worker has run, and the user may have mended a check that stopped the unit
         context.checks = detect_checks(project)
         preflight.require_runnable(context.checks)

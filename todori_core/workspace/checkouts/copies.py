@@ -7,8 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from todori_core.workspace.checkouts.inventory import Inventory
-from todori_core.workspace.checkouts.loans import INSTRUCTIONS
-from todori_core.workspace.checkouts.reading import is_own
+from todori_core.workspace.checkouts.reading import INSTRUCTIONS, is_own
 
 _SMALLEST_BYTES = 6  # shorter files, such as `{}`, are alike by chance
 

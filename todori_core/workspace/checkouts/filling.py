@@ -8,8 +8,8 @@ from pathlib import Path
 from todori_core.workspace.checkouts import repository
 from todori_core.workspace.checkouts.borrowing import borrow, link, remove
 from todori_core.workspace.checkouts.inventory import Inventory
-from todori_core.workspace.checkouts.loans import INSTRUCTIONS, loan_of
-from todori_core.workspace.checkouts.reading import ignored, own_files, project_git
+from todori_core.workspace.checkouts.loans import loan_of
+from todori_core.workspace.checkouts.reading import INSTRUCTIONS, ignored, own_files, project_git
 from todori_core.workspace.checkouts.relocation import Relocation
 from todori_core.workspace.checkouts.snapshots import added_by_snapshot, update_paths
 from todori_core.workspace.files import behind_symlink

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from todori_core.workspace.checkouts.borrowing import holds_packages, is_worktree
-from todori_core.workspace.checkouts.reading import is_cache
+from todori_core.workspace.checkouts.reading import INSTRUCTIONS, is_cache
 from todori_core.workspace.project import Project
 
 # A brief loan ends with each use of the checkout. A lasting one would be slow to copy again.
 Loan = Literal["none", "brief", "lasting", "too large"]
-INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", ".mcp.json")  # these hold before they are committed
 
 
 class Size(NamedTuple):

@@ -10,6 +10,7 @@ from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
 OWN_FOLDERS = (".todori", ".claude", ".review-artifacts")
+INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", ".mcp.json")  # these hold before they are committed
 # Unless they are tracked, these are never part of a tree, even where no .gitignore says so.
 CACHES = (
     "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".coverage", ".coverage.*",

@@ -17,7 +17,12 @@ _SETTINGS = (
     r"^(core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|excludesfile|attributesfile)$"
     r"|filter\.|user\.)"
 )
-_OWN_SETTINGS = {"core.bare": "false", "core.fsmonitor": "false", "core.splitIndex": "false"}
+_OWN_SETTINGS = {
+    "core.bare": "false",
+    "core.fsmonitor": "false",
+    "core.splitIndex": "false",
+    "lfs.skipDownloadErrors": "true",  # with no remote here, a file that was never fetched stays a pointer
+}
 _COPIED = ("shallow", "info/exclude", "info/attributes")
 _FILTER_STORES = ("lfs", "git-crypt")
 
