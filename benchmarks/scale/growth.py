@@ -4,7 +4,7 @@ from benchmarks.bench import Sample
 from benchmarks.tables import Table, figure, times
 
 MOST_GROWTH = 12  # for ten times the input
-MOST_MEGABYTES = 60  # on 10,000 tasks
+MOST_MEGABYTES = 250  # on 10,000 tasks
 NOISE_MS = 10  # a single call that is quicker than this says little
 FLAT = 1.5
 

@@ -104,8 +104,8 @@ def test_several_writers_keep_it_whole_and_bounded(project):
 def test_a_command_names_the_log_and_so_does_the_doctor(repo, project, monkeypatch):
     with monkeypatch.context() as broken:
         broken.setattr(Project, "open_board", fail)
-        said = repo.run("list", code=1).stderr
-        answer = repo.json("list", code=1)
+        said = repo.run("list", code=1, may_crash=True).stderr
+        answer = json.loads(repo.run("list", "--json", code=1, may_crash=True).stdout)
     assert "KeyError: 'renamed'" in said and str(log_path(project)) in said and "Traceback" not in said
     assert list(answer) == ["error", "next_step"] and "in fail" in log_path(project).read_text()
     (finding,) = project_state.log(project)

@@ -56,11 +56,12 @@ class Repository:
         self.git("commit", "-q", "--allow-empty", "-m", message)
         return self.git("rev-parse", "HEAD")
 
-    def run(self, *arguments, code=0):
+    def run(self, *arguments, code=0, may_crash=False):
         """Run `todori` in this process and return click's result."""
         with contextlib.chdir(self.root):
             result = CliRunner().invoke(todori, [str(part) for part in arguments], catch_exceptions=False)
         assert code is None or result.exit_code == code, result.output
+        assert may_crash or "Todori failed unexpectedly" not in result.output, result.output
         return result
 
     def process(self, *arguments, stdin=""):

@@ -106,6 +106,14 @@ def test_old_lists_expire(here):
     assert set(journal.stamps()) == {"recent", "talk"}
 
 
+def test_a_list_of_another_shape_is_explained_and_left_alone(here):
+    todo(here, "init", "A")
+    path = Path(places.files_of("talk")[0])
+    path.write_text(stored := path.read_text().replace('"details"', '"notes"'))
+    assert "cannot read the working list" in todo(here, "add", "B", code=1)
+    assert path.read_text() == stored
+
+
 def test_a_line_cut_short_loses_only_itself(here):
     todo(here, "init", "A")
     with open(places.files_of("talk")[0], "a") as file:

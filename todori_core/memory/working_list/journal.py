@@ -41,7 +41,13 @@ def replayed(history: Iterable[Entry]) -> WorkingList:
         items |= {item["id"]: item for item in entry.get("items", ())}
         order = entry.get("order", order)
         state |= entry.get("state", {})
-    plan = WorkingList({number: Item(**items[number]) for number in order if number in items}, **state)
+    try:
+        plan = WorkingList({number: Item(**items[number]) for number in order if number in items}, **state)
+    except TypeError as error:
+        raise TodoriError(
+            f"This Todori cannot read the working list ({error}), so it was left as it is.",
+            "Update the plugin: claude plugin update todori@todori",
+        ) from error
     for item in plan.items.values():
         if item.parent not in plan.items:  # its line was lost
             item.parent = None
