@@ -161,14 +161,18 @@ def test_a_setting_gives_the_yes_ahead(adding, allowed, column):
 
 
 def test_a_failed_install_is_a_fix_round_and_leaves_no_lock_file(adding):
-    configure(
-        adding.repo,
-        "allow_dependencies = true\ninstall = 'echo half > package-lock.json; echo no such package; false'",
-    )
+    failing = "echo half > package-lock.json; echo no such package; ! grep -q padding package.json"
+    configure(adding.repo, f"allow_dependencies = true\ninstall = '{failing}'")
     adding.execute()
     assert_parked(adding.repo, "the install command failed")
     assert "no such package" in adding.team.jobs_of("ae-architect")[0].brief
     assert adding.repo.git("status", "--porcelain") == ""
+
+
+def test_an_install_that_fails_without_the_unit_too_costs_no_round(adding):
+    configure(adding.repo, "allow_dependencies = true\ninstall = 'false'")
+    assert "0 fix rounds" in adding.execute()
+    assert_parked(adding.repo, "the install failed for a cause outside the unit")
 
 
 def test_the_users_changed_lock_file_is_not_installed_over(adding):
