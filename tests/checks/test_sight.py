@@ -9,6 +9,7 @@ import pytest
 from tests.checks.helpers import make_environment, package, settings, state
 from tests.support import calculator
 from todori_core.errors import TodoriError
+from todori_core.workspace.checkouts.places import root_for
 from todori_core.workspace.checks.detection import detect_checks
 from todori_core.workspace.checks.running import run_checks
 from todori_core.workspace.checks.sight import canary, showing
@@ -174,10 +175,12 @@ def test_a_sibling_that_depends_on_the_project_gets_the_checked_code(repo):
         (folder / "node_modules" / name).symlink_to(f"../../{target.name}")
     (plugin / "package.json").write_text(package(main="a.js", dependencies={"shop": "*"}))
     (plugin / "a.js").write_text('export { n } from "shop";\n')
+    (plugin / ".env").write_text("KEY=secret\n")
     faulty = repo.commit({"shop.js": "throw 1;\n"})
     repo.commit({"shop.js": NODE["shop.js"]})
     checks = detect_checks(repo.project)
     assert [run_checks(repo.project, checks, commit)[0].ok for commit in ("HEAD", faulty)] == [True, False]
+    assert os.listdir(root_for(repo.project, "gate").parent / "plugin") == ["node_modules"]
 
 
 HARMLESS = {

@@ -87,6 +87,11 @@ class Checkout:
     def return_borrowed(self) -> None:
         """Remove the copies of the user's own files, such as `.env`. Packages and large folders stay."""
         clear_out(self.root, self.inventory)
+        for sibling in self._siblings.values():
+            if sibling.is_dir() and not sibling.is_symlink():  # a link leads to the user's own
+                for path in sibling.iterdir():
+                    if not holds_packages(path):
+                        remove(path)
 
     def edited_paths(self) -> list[str]:
         """The tracked files that differ from the index."""
