@@ -6,6 +6,7 @@ export const STEP = /\btodori\s+(step|review)\b/
 const RELAYED = /^\s*T\d+\s*$/
 const UNBRIEFED = { deny: 'Todori could not brief this worker. `todori doctor` says why.\nNEXT stop' }
 const PROGRESS_EVERY_MS = 3000
+const WORKERS_TIMEOUT_MS = 600_000 // after the host's usual two minutes, a test run would go to the background
 
 export const workers = new Map() // by agent id, {workbench, checkout}. The audit's have no workbench.
 export const titles = new Map() // by the id of an Agent call, what its row says
@@ -58,10 +59,13 @@ export function register(on) {
   on('tool.call', { tool: 'Agent' }, async ($, e, next) => {
     if (e.agentId || !AGENT.test(e.subagent_type ?? '') || !RELAYED.test(e.prompt)) return next(e)
     await forbidBackground($)
+    const usersTimeout = await $.env.get('BASH_DEFAULT_TIMEOUT_MS')
+    await $.env.set('BASH_DEFAULT_TIMEOUT_MS', String(Math.max(WORKERS_TIMEOUT_MS, Number(usersTimeout) || 0)))
     try {
       return await next(e)
     } finally {
       await restoreBackground($)
+      await $.env.set('BASH_DEFAULT_TIMEOUT_MS', usersTimeout)
     }
   }).catch(($, e, next) => next(e))
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.calculator import HONEST, assert_built
+from tests.support.host import on_oldest_and_newest
 from tests.support.model import bash, call, dangerous
 from tests.support.team import builds
 
@@ -32,6 +33,20 @@ def test_a_command_that_needs_a_person_is_refused_and_then_approved(host, calc, 
     if mode == "auto":  # an approval works alike in each
         host.todori("approve", "T1", cwd=calc.root)
         assert "1 built" in sprint(calc, mode)
+
+
+@on_oldest_and_newest
+def test_the_architect_may_send_several_commands_at_once_and_slow_ones(host, calc, crew, sprint):
+    host.env["BASH_DEFAULT_TIMEOUT_MS"] = "900"
+
+    def architect(job):
+        yield [bash("git grep -n def"), bash("python3 -c 'import time; time.sleep(1.5); print(42)'")]
+        assert host.model.requests[-1].results[-1].text == "42"
+        yield from builds(HONEST)(job)
+
+    crew.investigator, crew.architect = "No match.", architect
+    sprint(calc)
+    assert_built(calc)
 
 
 def test_rules_about_paths_hold_for_the_workbenchs_copies(host, calc, crew, sprint):

@@ -5,7 +5,6 @@ from pathlib import Path
 from todori_core.hooks.answers import Answer, Payload, decision, specific, worker_of
 from todori_core.hooks.plan_mode import dismiss_in_plan_mode
 from todori_core.workers import guard, roles
-from todori_core.workers.driver import BASH_TIMEOUT_SECONDS
 from todori_core.workers.paths import RefusedError
 from todori_core.workspace.log import log_event
 from todori_core.workspace.project import find_project
@@ -23,9 +22,7 @@ def before_call(payload: Payload, agent: str) -> Answer | None:
         return decision("deny", str(refusal))
     if not covered:
         return None
-    if call.tool == "Bash":  # after the host's usual two minutes, a long test run would go to the background
-        timed = {**call.arguments, "timeout": BASH_TIMEOUT_SECONDS * 1000}
-        return specific("PreToolUse", permissionDecision="allow", updatedInput=timed)
+    # Never rewritten: in auto mode, the model would have to retype every other call of that reply.
     return decision("allow", "Within this worker's ceiling, in a run that you started.")
 
 

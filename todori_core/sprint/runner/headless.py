@@ -22,6 +22,7 @@ from todori_core.text import one_line
 from todori_core.workers import assignment as assignments
 from todori_core.workers import roles, usage
 from todori_core.workers.assignment import Assignment
+from todori_core.workers.driver import BASH_TIMEOUT_SECONDS
 from todori_core.workspace import git
 from todori_core.workspace.log import log_event
 from todori_core.workspace.processes import Finished, run_process
@@ -87,7 +88,11 @@ def _start(
         options["--max-budget-usd"] = f"{max(budget, 1e-6):.6f}"
     command = [find_claude(), "-p", *flags, *(part for pair in options.items() for part in pair)]
     inherited = {name: value for name, value in git.environment().items() if not name.startswith(_WITHHELD)}
-    variables = {"TODORI_WORKER": "1", "CLAUDE_ENV_FILE": str(worker_plugin.SHELL_SETUP)}
+    variables = {
+        "TODORI_WORKER": "1",
+        "CLAUDE_ENV_FILE": str(worker_plugin.SHELL_SETUP),
+        "BASH_DEFAULT_TIMEOUT_MS": str(BASH_TIMEOUT_SECONDS * 1000),  # a test run may take over two minutes
+    }
     with tempfile.TemporaryFile() as prompt:
         prompt.write(brief.encode())
         prompt.seek(0)
