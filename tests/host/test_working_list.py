@@ -114,6 +114,15 @@ def test_a_subagent_has_its_own(host, how):
     assert any(each.result and "In progress: #1 Theirs" in each.result.text for each in host.model.requests)
 
 
+def test_a_call_beside_the_tools_is_not_retyped(host):
+    calls = [todo("init", items=["Parse"]), bash("python3 -c 'print(41+1)'")]
+    host.model.reply = lambda request: "Done." if request.turn else calls
+    host.run("go")
+    _, after = host.model.requests
+    assert "In progress: #1 Parse" in after.latest and "42" in after.latest
+    assert not list(host.config.glob("todori/lists/*.call"))
+
+
 def test_the_sandbox_shares_the_list_with_the_tool(host, sandbox):
     script = [
         bash("test ! -w ~/.claude && todori todo init Parse Render Ship"),

@@ -16,8 +16,8 @@ class Tools:
     def listed(self):
         return self.portal.call(self.client.list_tools)
 
-    def text(self, name, arguments, *, error=False):
-        result = self.portal.call(self.client.call_tool, name, arguments)
+    def text(self, name, arguments, *, error=False, meta=None):
+        result = self.portal.call(lambda: self.client.call_tool(name, arguments, meta=meta))
         assert result.is_error == error, result.content
         return result.content[0].text
 

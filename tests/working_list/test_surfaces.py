@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,7 @@ from tests.mcp.client import connect
 from tests.working_list.hosting import TOOL
 from todori_core import api
 from todori_core.hooks.events import respond
+from todori_core.memory.working_list import journal, places
 
 
 def hook(here, event, **payload):
@@ -32,15 +34,58 @@ def test_the_tool(here):
         todo("add", items=["C", "D"], before=2)
         assert todo("list", status="pending") == "○ #3 C\n○ #4 D"
         assert "update does not take parent" in tools.refusal("todo", action="update", id=3, parent=2)
-        assert "empty" in todo("list", conversation="cleared")
+        for naming_anothers_list in ("conversation", "agent"):
+            assert naming_anothers_list in tools.refusal(
+                "todo", action="clear", **{naming_anothers_list: "x"}
+            )
 
     assert len(here.json("todo", "list")) == 4
 
 
-def test_a_model_cannot_name_anothers_list(here):
-    given = {"action": "clear", "conversation": "other", "agent": "other"}
-    answer = hook(here, "pre-tool-use", tool_name=TOOL, tool_input=given)["hookSpecificOutput"]
-    assert answer["updatedInput"] == {"action": "clear", "conversation": "talk", "agent": ""}
+def before_tool(here, call_id, **caller):
+    answer = hook(here, "pre-tool-use", tool_name=TOOL, tool_input={}, tool_use_id=call_id, **caller)
+    return answer["hookSpecificOutput"]
+
+
+def notes():
+    return list(Path(places.home()).glob(f"*{places.NOTE_SUFFIX}"))
+
+
+def test_calls_that_overlap_each_reach_their_callers_list(here):
+    callers = {
+        "toolu_1": {"session_id": "cleared"},
+        "toolu_2": {"agent_id": "a1"},
+        "../../toolu/3": {"agent_id": "a2"},
+    }
+    for call_id, caller in callers.items():
+        assert before_tool(here, call_id, **caller) == {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "allow",
+        }
+    assert len(notes()) == 3
+    with connect(here.root) as tools:
+        for call_id in [*reversed(callers), "unnoted"]:
+            tools.text("todo", {"action": "add", "title": call_id}, meta={"claudecode/toolUseId": call_id})
+
+    lists = {key: [item.title for item in journal.load(key).items.values()] for key in journal.stamps()}
+    assert lists == {
+        "cleared": ["toolu_1"], "agent-a1": ["toolu_2"], "agent-a2": ["../../toolu/3"], "talk": ["unnoted"],
+    }  # fmt: skip
+    assert notes() == []
+
+
+def test_the_note_of_a_call_that_never_came_expires(here):
+    before_tool(here, "refused")
+    os.utime(*notes(), (0, 0))
+    before_tool(here, "waiting")
+    here.run("todo", "init", "A")
+    assert [note.stem for note in notes()] == ["waiting"]
+
+
+def test_a_call_whose_note_cannot_be_written_is_denied(here):
+    Path(places.home(), f"blocked{places.NOTE_SUFFIX}").mkdir(parents=True)
+    answer = before_tool(here, "blocked", agent_id="a1")
+    assert answer["permissionDecision"] == "deny" and places.home() in answer["permissionDecisionReason"]
 
 
 def before_subagents_command(here, command):

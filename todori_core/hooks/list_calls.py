@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from todori_core.errors import TodoriError
 from todori_core.hooks.answers import Answer, Payload, decision, specific
+from todori_core.memory.working_list.callers import leave_note
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -17,10 +19,11 @@ _TEXT = ("number", "raw_string", "string", "string_content", "concatenation")
 
 def before_tool(payload: Payload) -> Answer:
     """The tool changes nothing but the caller's own list, so it needs no leave."""
-    caller = {"conversation": payload["session_id"], "agent": payload.get("agent_id") or ""}
-    return specific(
-        "PreToolUse", permissionDecision="allow", updatedInput={**payload["tool_input"], **caller}
-    )
+    try:
+        leave_note(payload["tool_use_id"], payload["session_id"], payload.get("agent_id"))
+    except (OSError, TodoriError) as error:  # with no note, the call could change another's list
+        return decision("deny", f"Todori could not note whose working list this is. {error}")
+    return specific("PreToolUse", permissionDecision="allow")
 
 
 def before_subagents_command(payload: Payload) -> Answer | None:

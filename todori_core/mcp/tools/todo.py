@@ -1,11 +1,10 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pydantic.json_schema import SkipJsonSchema
-
 from todori_core.errors import TodoriError
 from todori_core.mcp.session import Session
 from todori_core.memory.working_list.actions import Actions, Reply
+from todori_core.memory.working_list.callers import take_note
 from todori_core.memory.working_list.finding import own_key
 
 
@@ -32,9 +31,6 @@ class Arguments:
     label: str | None = None
     before: str | None = None
     parent: str | None = None
-    # From the PreToolUse hook: this process outlives /clear, and serves subagents too.
-    conversation: SkipJsonSchema[str] = ""
-    agent: SkipJsonSchema[str] = ""
 
 
 _TAKES = {
@@ -51,14 +47,15 @@ _TAKES = {
 
 
 def run(session: Session, arguments: Arguments) -> str:
+    conversation, agent = take_note(str(session.meta.get("claudecode/toolUseId", "")))
     takes, project = _TAKES[arguments.action], session.project
     given = {name: value for name, value in vars(arguments).items() if value}
-    if unused := given.keys() - {"action", "conversation", "agent", *takes}:
+    if unused := given.keys() - {"action", *takes}:
         raise TodoriError(
             f"{arguments.action} does not take {', '.join(sorted(unused))}.",
             f"It takes: {', '.join(takes) or 'nothing'}.",
         )
-    actions = Actions(project, own_key(project, arguments.conversation, arguments.agent))
+    actions = Actions(project, own_key(project, conversation, agent))
     return "\n".join(_act(actions, arguments).lines)
 
 

@@ -57,7 +57,7 @@ def replayed(history: Iterable[Entry]) -> WorkingList:
 @contextmanager
 def changing(key: str, action: str, project: Path) -> Iterator[WorkingList]:
     """The list, to be changed in place by one process at a time. An error saves nothing."""
-    folder = _writable_folder()
+    folder = places.writable_folder()
     with _locked(places.home() if os.path.isdir(places.home()) else folder):
         history = entries(key)
         plan = replayed(history)
@@ -90,23 +90,24 @@ def restore(key: str, project: Path, source: str, at: str) -> None:
 def stamps() -> dict[str, float]:
     """Every list's key, and when it last changed."""
     found: dict[str, float] = {}
-    for path, changed in _all_files():
+    for path, changed in _all_files(places.SUFFIX):
         key = os.path.basename(path).removesuffix(places.SUFFIX)
         found[key] = max(changed, found.get(key, 0))
     return found
 
 
-def _all_files() -> Iterator[tuple[str, float]]:
+def _all_files(*suffixes: str) -> Iterator[tuple[str, float]]:
     for folder in (places.home(), *places.refuges()):
         with suppress(OSError), os.scandir(folder) as files:
             for file in files:
                 with suppress(OSError):
-                    if file.name.endswith(places.SUFFIX) and places.is_ours(file.path):
+                    if file.name.endswith(suffixes) and places.is_ours(file.path):
                         yield file.path, file.stat().st_mtime
 
 
 def _expire() -> None:
-    for path, changed in _all_files():
+    """Old lists go, and so do the notes of calls that were refused or interrupted."""
+    for path, changed in _all_files(places.SUFFIX, places.NOTE_SUFFIX):
         if time.time() - changed > KEPT_SECONDS:
             with suppress(OSError):
                 os.unlink(path)
@@ -133,8 +134,7 @@ def _lines(path: str) -> Iterator[Entry]:
 
 
 def _append(path: str, new: Iterable[Entry]) -> None:
-    no_follow = getattr(os, "O_NOFOLLOW", 0)
-    with open(path, "a+b", opener=lambda name, flags: os.open(name, flags | no_follow, 0o600)) as file:
+    with open(path, "a+b", opener=places.open_privately) as file:
         file.seek(max(0, file.tell() - 1))
         torn = file.read(1) not in (b"", b"\n")
         lines = "".join(json.dumps(entry, separators=(",", ":")) + "\n" for entry in new)
@@ -147,21 +147,6 @@ def _bring_home(key: str, path: str) -> None:
         for refuge in set(places.files_of(key)) - {path}:
             _append(path, _lines(refuge))
             os.unlink(refuge)
-
-
-def _writable_folder() -> str:
-    for folder in (places.home(), places.refuges()[0]):
-        with suppress(OSError):
-            os.makedirs(os.path.dirname(folder), mode=0o700, exist_ok=True)
-            os.makedirs(folder, mode=0o700, exist_ok=True)
-            # On macOS the sandbox refuses a write that `os.access` allows.
-            os.close(os.open(os.path.join(folder, ".writable"), os.O_WRONLY | os.O_CREAT, 0o600))
-            if folder == places.home() or places.is_ours(folder):
-                return folder
-    raise TodoriError(
-        f"The working list cannot be written to {places.home()} or to the temporary folder.",
-        "Make one of them writable.",
-    )
 
 
 @contextmanager
