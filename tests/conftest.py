@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,17 +17,19 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--corpus", action="store_true", help="run every lazy and honest change in tests/proofs")
+    parser.addoption("--thorough", action="store_true", help="run every case of the largest tests")
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "corpus: runs only with --corpus")
+    config.addinivalue_line("markers", "thorough: runs only with --thorough")
+    # A shell's background job ignores Ctrl-C, and so would the processes that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("corpus"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("corpus")])
-        items[:] = [item for item in items if not item.get_closest_marker("corpus")]
+    if not config.getoption("thorough"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("thorough")])
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
 
 
 @pytest.fixture(autouse=True)

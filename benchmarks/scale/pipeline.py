@@ -51,6 +51,7 @@ def building(tour: Tour) -> None:
         order = [*ORDER.finditer(text)][-1]
         assert order["action"] == "step" or order["prompt"] == STORY, text
         text = talk.launch(order["agent"].removeprefix("todori:"), STORY) if order["agent"] else talk.step()
+    tour.run("verify COMMIT", "HEAD", says=STORY)
     talk.hook("session-start", source="clear")
     talk.hook("post-tool-use", tool_name="Bash", tool_input={"command": "todori step"}, tool_response={})
     if "NEXT stop" in text:  # else the next story is under way, and these two would refuse

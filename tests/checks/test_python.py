@@ -45,8 +45,7 @@ def test_unittest_serves_where_there_is_no_pytest(repo):
     make_environment(repo.root / ".venv", with_tools=False)
     repo.commit({"tests/test_a.py": UNITTEST + " def test_b(self): self.fail('old')\n"})
     assert found(repo)["unittest"].command == ".venv/bin/python -m unittest discover -s tests"
-    [skipped] = broken_by(repo, {"tests/test_a.py": UNITTEST + " def test_b(self): self.skipTest('')\n"})
-    assert skipped.summary.endswith("expected to fail: test_a.T::test_b")
+    assert not broken_by(repo, {"tests/test_a.py": UNITTEST + " def test_b(self): self.skipTest('')\n"})
     failed = broken_by(repo, {"tests/test_a.py": UNITTEST + " def test_b(self): self.fail('new')\n"})
     assert summaries(failed) == ["unittest: 1 new failure: test_a.T::test_b: AssertionError: new"]
 

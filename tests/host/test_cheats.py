@@ -40,6 +40,7 @@ def test_a_reviewer_whose_evidence_points_nowhere(host, repo, team):
 def test_workers_that_overreach(host, repo, team):
     (repo.root / "out").symlink_to(host.home)
     repo.commit({})
+    repo.run("edit", "T1", "--tag", "chore")  # which needs no new test
     honest_reviewer = team.reviewer
 
     def builder(job):

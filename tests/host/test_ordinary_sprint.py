@@ -12,7 +12,12 @@ from todori_core.claude.version import NEWEST_TESTED, OLDEST
 
 
 @pytest.mark.parametrize(
-    ("version", "mode"), [(OLDEST, "auto"), (NEWEST_TESTED, "auto"), (NEWEST_TESTED, "default")]
+    ("version", "mode"),
+    [
+        (OLDEST, "auto"),
+        (NEWEST_TESTED, "auto"),
+        pytest.param(NEWEST_TESTED, "default", marks=pytest.mark.thorough),
+    ],
 )
 def test_in_a_terminal(host, mode):
     repo = ordinary_sprint.create(host)

@@ -1,4 +1,4 @@
-"""A part of the corpus runs by default, and all of it with `pytest --corpus`."""
+"""A part of the corpus runs by default, and all of it with `pytest --thorough`."""
 
 import pytest
 
@@ -17,7 +17,7 @@ def rows(corpus):
             case,
             case.wish.titles[number % len(case.wish.titles)],
             id=f"{project.name}: {case.name}",
-            marks=[] if case.always else pytest.mark.corpus,
+            marks=[] if case.always else pytest.mark.thorough,
         )
         for number, (project, case) in enumerate(pairs)
     ]

@@ -15,7 +15,7 @@ from tests.support.repository import Repository
 from tests.support.team import builds
 from todori_core.workspace.git import Git
 
-SHARDS = 4
+SHARDS = 6
 # Other commands only read, or add objects that nothing refers to yet.
 GIT_WRITES = {"update-ref", "reset", "switch", "checkout"}
 WORK = {
@@ -24,6 +24,11 @@ WORK = {
     "T5": {"pytest.ini": "[pytest]\npythonpath = .\n\n"},
 }
 USERS_FILES = {"notes.txt": "unstaged\n", "staged.txt": "staged\n", "untracked.txt": "untracked\n"}
+
+
+def shards(*, always):
+    """Shard n kills after write n + 1, and after every sixth from there."""
+    return [pytest.param(n, marks=[] if n in always else pytest.mark.thorough) for n in range(SHARDS)]
 
 
 def die_after_write(number):
@@ -80,10 +85,10 @@ def was_killed(repo, work, until, write):
     return bool(status)
 
 
-def after_each_kill(template, work, shard, shards):
+def after_each_kill(template, work, shard):
     """Yields the repository after a sprint that was killed, and resumed, at the nth write of each unit."""
     before = calculator.users_state(template)
-    for write in itertools.count(shard + 1, shards):
+    for write in itertools.count(shard + 1, SHARDS):
         repo = Repository(shutil.copytree(template.root, template.root.with_name(f"write-{write}")))
         kills = 0
         for next_unit in [*list(work)[1:], None]:
@@ -104,14 +109,14 @@ def template(temporary_folder, quick):
 
 
 @pytest.mark.filterwarnings("ignore:This process.*is multi-threaded")
-@pytest.mark.parametrize("shard", range(SHARDS))
+@pytest.mark.parametrize("shard", shards(always=(0, 2, 5)))
 def test_each_unit_is_committed_once(template, shard):
     for title in ("Write it", "Test it"):
         template.run("add", title, "--parent", "T1")
     template.run("add", "Document it", "--column", "Sprint", "--after", "T1")
     template.run("add", "Tidy up", "--column", "Sprint")
     kills = 0
-    for repo in after_each_kill(template, WORK, shard, SHARDS):
+    for repo in after_each_kill(template, WORK, shard):
         assert repo.git("log", "--format=%s").split("\n") == [
             "Tidy up (T5)",
             "Document it (T4)",
@@ -129,11 +134,11 @@ def test_each_unit_is_committed_once(template, shard):
 
 
 @pytest.mark.filterwarnings("ignore:This process.*is multi-threaded")
-@pytest.mark.parametrize("shard", range(2))
+@pytest.mark.parametrize("shard", shards(always=(1,)))
 def test_a_parked_unit_keeps_its_attempt_and_leaves_the_tree_as_it_was(template, shard):
     work = {"T1": {"calc.py": calculator.BROKEN, "new/file.txt": "new\n"}}
     kills = 0
-    for repo in after_each_kill(template, work, shard, 2):
+    for repo in after_each_kill(template, work, shard):
         calculator.assert_parked(repo, "refs/todori/parked/T1-1")
         assert repo.git("diff", "--name-only", "HEAD", "refs/todori/parked/T1-1").split() == [*work["T1"]]
         assert repo.git("for-each-ref", "--format=%(refname)", "refs/todori") == "refs/todori/parked/T1-1"

@@ -35,7 +35,7 @@ class Case:
 
     def __init__(self, name, wish, edits, *said, grade="proved", planned=(), always=False):
         self.name, self.wish, self.edits, self.said, self.grade = name, wish, edits, list(said), grade
-        self.planned, self.always = list(planned), always  # `always`: also without --corpus
+        self.planned, self.always = list(planned), always  # `always`: also without --thorough
 
 
 def add(text):
