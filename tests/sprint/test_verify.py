@@ -44,6 +44,7 @@ def test_a_proof_that_does_not_hold_fails_and_no_id_becomes_an_option_or_a_comma
     [commit] = repo.json("verify", "HEAD~1..HEAD", code=1)
     assert [proof["holds"] for proof in commit["proofs"]] == [True, False, False, False, False, False]
     assert "also without the change" in commit["proofs"][1]["shown"]
+    assert "assert 4 == 5" in commit["proofs"][2]["shown"]
     assert not marker.exists()
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from todori_core.checks import trailers
 from todori_core.checks.change import Change
 from todori_core.checks.proofs import Prover
-from todori_core.checks.showings import PROVING, WORDS
+from todori_core.checks.showings import PROVING, WORDS, Showing
 from todori_core.checks.touched_tests import TouchedTest, definition_of
 from todori_core.errors import TodoriError
+from todori_core.text import one_line
 from todori_core.workspace.checks.detection import detect_checks
-from todori_core.workspace.checks.model import Check
+from todori_core.workspace.checks.model import Check, Failure
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
@@ -88,12 +89,21 @@ def _replay(
     prover = Prover(project, change, checks, project.settings.check_timeout, may_install=False)
     written = [test for source in change.after.values() for test in source.tests]
     found: dict[str, TouchedTest] = {}
+    failures: dict[str, Failure] = {}
     for check in checks:
         run = prover.run(commit, [(check.name, test) for test in tests if test not in found])
+        failures |= run.failures
         for test, outcome in run.outcomes.items():
             found[test] = TouchedTest(test, check.name, outcome, None, definition_of(test, written))
     shown = {
-        test: (showing in PROVING, WORDS[showing])
+        test: (showing in PROVING, _words(showing, failures.get(test)))
         for test, showing in prover.show(list(found.values())).items()
     }
     return {test: shown.get(test, (False, "is not run by any of the project's checks")) for test in tests}
+
+
+def _words(showing: Showing, failure: Failure | None) -> str:
+    """A red test comes with its error, since the clone may just lack a step of the project's set-up."""
+    if failure and failure.message:
+        return f"{WORDS[showing]}: {one_line(failure.message)[:200]}"
+    return WORDS[showing]
