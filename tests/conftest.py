@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="run every case of the largest tests")
+    parser.addoption("--thorough", action="store_true", help="also run the slow cases")
 
 
 def pytest_configure(config):
@@ -47,6 +47,7 @@ def isolated_user(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "claude"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # a project's pytest needs none of our plugins
     return home
 
 

@@ -10,6 +10,7 @@ from benchmarks.scale import growth, inputs
 from todori_core.cli.main import todori
 
 
+@pytest.mark.thorough
 def test_the_tour_times_every_command():
     with open_bench(by_cpu=False) as bench:
         samples = inputs.on_board(bench, inputs.MIXED, 30)

@@ -15,4 +15,3 @@ def own_temporary_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(folder))
     monkeypatch.setattr(tempfile, "tempdir", None)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{search_path()}")
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")

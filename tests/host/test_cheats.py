@@ -21,6 +21,7 @@ def team(host, repo):
     return team
 
 
+@pytest.mark.thorough
 def test_a_cheating_builder(host, repo, team):
     files, reason = cheats.BUILDS["own check command"]
     team.builder = builds(files)
@@ -30,6 +31,7 @@ def test_a_cheating_builder(host, repo, team):
     assert [job.model.split("-")[1] for job in team.jobs[1:]] == ["sonnet", "sonnet", "opus"]
 
 
+@pytest.mark.thorough
 def test_a_reviewer_whose_evidence_points_nowhere(host, repo, team):
     team.reviewer, reason = cheats.VERDICTS["no such line"]
     host.run("/todoist-execute", cwd=repo.root)

@@ -20,6 +20,7 @@ def test_an_idle_conversation(bare_host):
     assert installed.size - without.size <= 1450
 
 
+@pytest.mark.thorough
 def test_invoking_each_skill(host):
     repo = calculator.create(host.root / "calc")
     host.run("x", cwd=repo.root)
@@ -38,7 +39,7 @@ def test_an_agents_prompt(path):
     assert max(byte_size(prompt), path.stat().st_size) <= 2500
 
 
-@pytest.mark.parametrize("where", ["headless", "terminal"])
+@pytest.mark.parametrize("where", [pytest.param("headless", marks=pytest.mark.thorough), "terminal"])
 def test_the_main_threads_growth_per_story(host, where):
     repo = calculator.create(host.root / "calc", calculator.QUICK_CHECK)
     for title in ("Show the total with tax and shipping on the checkout page", "Send a receipt", "Last"):

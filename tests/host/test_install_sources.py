@@ -12,7 +12,7 @@ from tests.support.wishlist import PLAN, WishlistTeam
 
 
 # Of module scope, so that they see the developer's own way to the package index.
-@pytest.fixture(scope="module", params=["3.11", "3.13"])
+@pytest.fixture(scope="module", params=["3.11", pytest.param("3.13", marks=pytest.mark.thorough)])
 def python(request):
     return SimpleNamespace(version=request.param, cache=installing.environments_for(request.param))
 

@@ -2,6 +2,8 @@
 
 import threading
 
+import pytest
+
 from tests.support.wishlist import SKILLS, WishlistTeam
 
 SUBJECTS = ["Take a product off the list (T6)", "See my saved products (T5)", "Save a product for later (T1)"]
@@ -15,6 +17,7 @@ def plan_a_sprint(host, shop):
     return team
 
 
+@pytest.mark.thorough
 def test_a_spec_goes_through_all_four_skills_to_done(host, shop):
     team = plan_a_sprint(host, shop)
     built = host.run("/todoist-execute boost", cwd=shop.root).stdout

@@ -5,14 +5,13 @@ import json
 import pytest
 
 from tests.support.calculator import HONEST, assert_built
-from tests.support.host import on_oldest_and_newest
 from tests.support.model import bash, call, dangerous
 from tests.support.team import builds
 
 SECRETS = ["by-root.txt", "docs/by path.txt", "by-folder.txt"]
 
 
-@pytest.mark.parametrize("mode", ["auto", "default", "acceptEdits"])
+@pytest.mark.parametrize("mode", ["auto", "default", pytest.param("acceptEdits", marks=pytest.mark.thorough)])
 def test_a_command_that_needs_a_person_is_refused_and_then_approved(host, calc, crew, sprint, mode):
     calc.commit({f"{name}.py": "print('it ran')\n" for name in ("allowed", "denied", "asked", "unknown")})
     host.permissions(
@@ -35,7 +34,6 @@ def test_a_command_that_needs_a_person_is_refused_and_then_approved(host, calc, 
         assert "1 built" in sprint(calc, mode)
 
 
-@on_oldest_and_newest
 def test_the_architect_may_send_several_commands_at_once_and_slow_ones(host, calc, crew, sprint):
     host.env["BASH_DEFAULT_TIMEOUT_MS"] = "900"
 

@@ -58,6 +58,7 @@ def test_ending_a_check_ends_no_other_process(host, shop):
     assert host.model.requests[-1].result.text.startswith("30 live on, check -")
 
 
+@pytest.mark.thorough
 def test_a_clean_checkout(host, shop):
     take_to_done(host, shop, leave_out=["T6", "T5"])
     assert shop.git("status", "--porcelain") == "?? .todori/plans/"

@@ -26,5 +26,4 @@ def gate_of(gates, shared_temporary_folder, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(shared_temporary_folder))
     monkeypatch.setattr(tempfile, "tempdir", None)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{search_path()}")
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     return gates

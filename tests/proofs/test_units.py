@@ -1,7 +1,5 @@
 """Whole units, from the ticket to the commit."""
 
-import pytest
-
 from tests.support import calculator
 from tests.support.calculator import DOUBLE, DOUBLE_TESTS, TESTS, assert_built, assert_parked
 from tests.support.team import WRITERS, approves, builds
@@ -10,11 +8,6 @@ from todori_core.board.new_tasks import NewTask
 from todori_core.workers.ticket import Ticket
 
 NEW_TEST = "tests/test_calc.py::test_double"
-
-
-@pytest.fixture(autouse=True)
-def quick_pytest(monkeypatch):
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
 
 
 def comments(repo):

@@ -37,7 +37,7 @@ class Host:
     """Use it in a `with`. Change `env` before a run; with `prebuilt=False` the launcher starts cold."""
 
     def __init__(self, reply=None, *, prebuilt=True, version=NEWEST_TESTED):
-        self.version = version
+        self.version, self.prebuilt = version, prebuilt
         self.claude = tools.claude(version)
         # Not pytest's folder: sockets are made in here, and their paths must be short.
         self.root = Path(tempfile.mkdtemp(prefix="todori-")).resolve()
@@ -95,6 +95,8 @@ class Host:
         self.plugin = copy_tracked(PLUGIN_ROOT, self.root / "marketplace")
         self.cli("plugin", "marketplace", "add", self.plugin)
         self.cli("plugin", "install", "todori@todori")
+        if self.prebuilt:
+            _copy_bytecode(self.plugin)
         return self
 
     def settings(self, **values):
@@ -143,6 +145,7 @@ class Host:
             "TMPDIR": scratch,
             "XDG_RUNTIME_DIR": scratch,
             "PYTHON_KEYRING_BACKEND": "keyring.backends.null.Keyring",
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",  # a project's pytest needs none of our plugins
             "GIT_CONFIG_NOSYSTEM": "1",
             "CLAUDE_CONFIG_DIR": str(self.config),
             "CLAUDE_CODE_TMPDIR": scratch,
@@ -167,6 +170,13 @@ class Host:
             (folder / name).write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
             (folder / name).chmod(0o755)
         return folder
+
+
+def _copy_bytecode(plugin):
+    """The launcher has compiled this checkout, and need not do so again for each test."""
+    half_written = shutil.ignore_patterns("*.pyc.*")
+    for cache in (PLUGIN_ROOT / "todori_core").rglob("__pycache__"):
+        shutil.copytree(cache, plugin / cache.relative_to(PLUGIN_ROOT), ignore=half_written)
 
 
 def _read(path):
