@@ -26,7 +26,7 @@ def rows(corpus):
 @pytest.fixture(scope="session")
 def django(request):
     """Installed before a test hides the user's settings, and so the way to their package mirrors."""
-    return pip_tool("django==5.2.7") if request.config.getoption("corpus") else None
+    return pip_tool("django==5.2.7") if request.config.getoption("thorough") else None
 
 
 @pytest.fixture
