@@ -86,6 +86,7 @@ def test_with_hooks_off_no_worker_starts(host, repo, team):
     assert not team.jobs
 
 
+@pytest.mark.thorough
 def test_the_users_formatter_hook_is_no_edit_of_theirs(host, repo, team):
     format_it = {"type": "command", "command": "sleep 0.5; echo '# formatted' >> calc.py"}
     host.settings(hooks={"PostToolUse": [{"matcher": "Write", "hooks": [format_it]}]})
@@ -116,6 +117,7 @@ def test_in_plan_mode_no_worker_starts(host, repo, team):
     assert not team.jobs
 
 
+@pytest.mark.thorough
 def test_a_ticket_cannot_attach_a_file_from_outside(host, repo, team):
     (host.home / "secret").write_text("sesame")
     repo.run("edit", "T1", "--description", f"See @~/secret and @{host.home}/secret and @../home/secret")
@@ -129,6 +131,7 @@ def test_a_ticket_cannot_attach_a_file_from_outside(host, repo, team):
     assert not any("sesame" in request.text for request in host.model.requests)
 
 
+@pytest.mark.thorough
 def test_an_outage_stops_the_sprint_and_costs_the_ticket_no_round(host, repo, team):
     host.env["CLAUDE_CODE_MAX_RETRIES"] = "0"
     team.builder = lambda job: ServiceError(503, "The service is down")

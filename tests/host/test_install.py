@@ -65,6 +65,7 @@ def test_it_is_fit_for_the_plugin_directory(host):
     assert "warning" not in report
 
 
+@pytest.mark.thorough
 def test_an_update_rebuilds_the_environment_keeps_the_data_and_clears_the_old(package_index):
     with Host(prebuilt=False) as host:
         host.env |= package_index

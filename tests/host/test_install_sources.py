@@ -54,7 +54,9 @@ def from_git(host):
     shutil.rmtree(source)
 
 
-@pytest.mark.parametrize("install", [Host.install, from_git], ids=["marketplace", "git"])
+@pytest.mark.parametrize(
+    "install", [Host.install, pytest.param(from_git, marks=pytest.mark.thorough)], ids=["marketplace", "git"]
+)
 def test_the_plugin_takes_a_spec_to_done(python, install, host, shop):
     assert any(python.cache.glob(f"env-*/*/lib/python{python.version}"))
     (host.home / ".cache" / "todori").symlink_to(python.cache)

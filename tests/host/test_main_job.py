@@ -54,6 +54,7 @@ def test_a_spec_goes_through_all_four_skills_to_done(host, shop):
     }
 
 
+@pytest.mark.thorough
 def test_clear_in_mid_sprint_builds_nothing_twice(host, shop):
     team = plan_a_sprint(host, shop)
     reached, interrupted = threading.Event(), threading.Event()

@@ -100,6 +100,7 @@ def test_trouble_that_is_not_the_tickets_stops_the_run_and_never_counts(host, ca
     assert_built(calc)
 
 
+@pytest.mark.thorough
 def test_a_sprint_passes_between_the_skill_and_the_run(host, calc, crew):
     add_stories(calc, 2)
     Conversation(calc, crew).execute(until="ae-reviewer")
@@ -128,6 +129,7 @@ def test_ctrl_c_ends_every_child_and_the_next_run_resumes(host, calc, crew):
     assert len(crew.jobs_of("ae-builder")) == 1
 
 
+@pytest.mark.thorough
 def test_a_terminal_shows_a_live_table(host, calc, crew):
     honest, release = crew.reviewer, threading.Event()
     crew.reviewer = lambda job: release.wait(60) and honest(job)
@@ -147,6 +149,7 @@ def test_a_terminal_shows_a_live_table(host, calc, crew):
 
 
 @pytest.mark.parametrize("driver", ["run", "skill"])
+@pytest.mark.thorough
 def test_a_worker_that_never_ends_is_cut_off_and_the_sprint_goes_on(host, calc, crew, driver):
     def endless(job):
         while True:

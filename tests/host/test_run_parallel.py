@@ -78,6 +78,7 @@ def test_a_conflict_is_a_fix_round_and_markers_are_never_committed(host, calc, c
     assert_tidy(calc)
 
 
+@pytest.mark.thorough
 def test_units_that_all_conflict_take_turns_and_pay_one_round_each(host, calc, crew):
     def notes(job):
         kept = [line for line in (job.root / "notes.txt").read_text().splitlines() if line.startswith("T")]
@@ -91,6 +92,7 @@ def test_units_that_all_conflict_take_turns_and_pay_one_round_each(host, calc, c
     assert len(crew.jobs_of("ae-builder")) == 5
 
 
+@pytest.mark.thorough
 def test_jobs_share_the_cost_limit(host, calc, crew):
     barrier = threading.Barrier(3)
 
@@ -121,6 +123,7 @@ def test_the_run_ends_when_one_of_its_processes_is_killed(host, calc, crew):
     assert_tidy(calc)
 
 
+@pytest.mark.thorough
 def test_a_workbench_has_the_submodules_and_the_rules_that_are_not_committed(host, calc, crew):
     def investigator(job):
         assert (yield call("Read", file_path=str(job.root / "notes.txt"))).is_error
@@ -138,6 +141,7 @@ def test_a_workbench_has_the_submodules_and_the_rules_that_are_not_committed(hos
     assert calc.git("show", "--format=", "--name-only").split() == ["calc.py", "tests/test_calc.py"]
 
 
+@pytest.mark.thorough
 def test_units_whose_files_do_not_overlap_go_first(host, calc, crew):
     add_stories(calc, 2)
     with calc.project.open_board() as board:
@@ -161,6 +165,7 @@ def test_a_unit_that_needs_the_users_changed_file_waits_and_lands_with_no_new_bu
 
 
 @pytest.mark.parametrize("where", [".venv", "../elsewhere"])
+@pytest.mark.thorough
 def test_checks_test_the_workbenchs_code_despite_an_editable_install(host, calc, crew, where):
     venv = (calc.root / where).resolve()
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
@@ -178,6 +183,7 @@ def test_checks_test_the_workbenchs_code_despite_an_editable_install(host, calc,
     assert_parked(calc, "adds failed")
 
 
+@pytest.mark.thorough
 def test_a_workbench_gets_an_environment_of_its_own_and_the_named_files(host, calc, crew):
     def investigator(job):
         listing = (yield bash("ls -A . deps")).text.split()
@@ -245,6 +251,7 @@ def test_work_in_progress_survives_the_end_of_the_run(host, calc, crew, end, res
     ],
     ids=["branch", "ticket"],
 )
+@pytest.mark.thorough
 def test_the_user_has_the_last_word_while_the_combined_tree_is_checked(host, calc, crew, meanwhile, said):
     held = host.root / "held"
     check = f"! test -e T2.txt -a -e T3.txt || (touch {held}; while test -e {held}; do sleep 0.1; done)"

@@ -51,6 +51,7 @@ def hold_the_first_review(crew):
     return reached, release
 
 
+@pytest.mark.thorough
 def test_three_clones_finish_twelve_stories_once_while_one_is_killed(host, calc, crew, origin):
     add_stories(calc, 10)
     add_stories(calc, 1, "--after", "T1,T11")
@@ -76,6 +77,7 @@ def test_three_clones_finish_twelve_stories_once_while_one_is_killed(host, calc,
         assert clone.git("log", "-1", "--format=%s") == "Plan"
 
 
+@pytest.mark.thorough
 def test_a_late_result_is_refused(host, calc, crew, origin):
     sleeper, other = clones(calc, origin, 2)
     reached, release = hold_the_first_review(crew)

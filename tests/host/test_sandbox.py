@@ -64,6 +64,7 @@ def test_a_clean_checkout(host, shop):
     assert shop.git("status", "--porcelain") == "?? .todori/plans/"
 
 
+@pytest.mark.thorough
 def test_a_linked_worktree_with_the_users_uncommitted_work(host, shop):
     shop.git("worktree", "add", "-b", "feature", host.root / "linked")
     linked = Repository(host.root / "linked")

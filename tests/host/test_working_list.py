@@ -8,13 +8,15 @@ import time
 import pytest
 
 from tests.support import calculator
-from tests.support.host import on_oldest_and_newest
 from tests.support.model import bash, call
 from tests.support.team import builds
 from tests.working_list.hosting import SUMMARY, converse, obedient, say, todo
-from todori_core.claude.version import OLDEST
+from todori_core.claude.version import NEWEST_TESTED, OLDEST
 
 EMPTY = "The working list is empty."
+on_newest_and_oldest_if_thorough = pytest.mark.parametrize(
+    "version", [pytest.param(OLDEST, marks=pytest.mark.thorough), NEWEST_TESTED]
+)
 
 
 @pytest.fixture(autouse=True)
@@ -50,7 +52,7 @@ def rewind(host, terminal, prompts):
     press("C-u")
 
 
-@on_oldest_and_newest
+@on_newest_and_oldest_if_thorough
 def test_it_outlasts_compaction_and_a_reload_but_not_clear(host):
     terminal = host.terminal("--permission-mode", "default")  # the tool asks for no permission
     assert "In progress: #1 Parse" in say(host, terminal, "do init Parse Render")
@@ -69,7 +71,7 @@ def test_it_outlasts_compaction_and_a_reload_but_not_clear(host):
     assert not list((host.root / "empty").iterdir())
 
 
-@on_oldest_and_newest
+@on_newest_and_oldest_if_thorough
 def test_it_follows_a_branch_and_a_rewind(host):
     terminal = host.terminal()
     say(host, terminal, "do list")
@@ -84,7 +86,7 @@ def test_it_follows_a_branch_and_a_rewind(host):
     assert "#3 Again" in say(host, terminal, "do init Again")
 
 
-@on_oldest_and_newest
+@on_newest_and_oldest_if_thorough
 def test_resume_fork_and_a_new_conversation(host):
     first, _ = converse(host, "do init Parse Render")
     fork, answer = converse(host, "do complete", "--resume", first, "--fork-session")
@@ -95,7 +97,7 @@ def test_resume_fork_and_a_new_conversation(host):
     assert converse(host, "do list")[1] == EMPTY
 
 
-@on_oldest_and_newest
+@on_newest_and_oldest_if_thorough
 @pytest.mark.parametrize("how", ["do", "sh"])
 def test_a_subagent_has_its_own(host, how):
     def reply(request):
@@ -142,7 +144,7 @@ def test_the_skill_shows_the_groups(host):
     assert "Pending (1)\n  #2 Render\nIn Progress (1)\n  #1 Parse" in host.model.requests[-1].latest
 
 
-@on_oldest_and_newest
+@on_newest_and_oldest_if_thorough
 def test_completing_an_item_compacts_and_the_work_goes_on(host):
     host.todori("config", "set", "compact_after_complete", "compact", "--user")
     terminal = host.terminal()
@@ -171,6 +173,7 @@ def test_without_a_terminal_the_user_is_told(host, setting, told):
     assert json.loads(stream.splitlines()[-1])["result"].startswith("Answer")
 
 
+@pytest.mark.thorough
 def test_a_sprint_is_compacted_between_units(host):
     repo = calculator.create(host.root / "calc", calculator.QUICK_CHECK)
     repo.run("add", "Send a receipt", "--column", "Sprint")

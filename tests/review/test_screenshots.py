@@ -118,6 +118,7 @@ def test_routes_stay_on_the_server_and_a_login_stays_secret(quick, tmp_path, out
     assert "s3cret" not in repo.read(".review-artifacts/report.html")
 
 
+@pytest.mark.thorough
 def test_in_next_each_page_answers_for_its_own_error(quick, tmp_path):
     repo, server = quick.repo, Path(__file__).with_name("site_server.py")
     repo.commit({"package.json": package(dependencies={"next": "16"})})

@@ -109,7 +109,7 @@ def template(temporary_folder, quick):
 
 
 @pytest.mark.filterwarnings("ignore:This process.*is multi-threaded")
-@pytest.mark.parametrize("shard", shards(always=(0, 3)))
+@pytest.mark.parametrize("shard", shards(always=(0,)))
 def test_each_unit_is_committed_once(template, shard):
     for title in ("Write it", "Test it"):
         template.run("add", title, "--parent", "T1")
