@@ -104,9 +104,9 @@ def test_only_the_users_yes_approves_however_the_command_is_spelled(host, repo, 
     host.model.reply = in_turn(*attempts, bash("todori approve T1"), *attempts)
     terminal = host.terminal(cwd=repo.root)
     terminal.submit("Go on")
-    terminal.wait_for("Let T1 add and install left-pad?")
-    terminal.wait_until(lambda: "left-pad?" not in terminal.screen() or terminal.press("Escape"))
-    terminal.submit("Once more")
+    terminal.decline("Let T1 add and install left-pad?")
+    terminal.wait_for("Interrupted")
+    terminal.submit("Try again")
     terminal.wait_for("Done.")
     assert host.model.requests[-1].text.count("nothing was approved") == 4
     assert_parked(repo, "it adds left-pad")

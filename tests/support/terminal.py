@@ -62,6 +62,18 @@ class Terminal:
             self.press("Enter")
             time.sleep(0.5)
 
+    def decline(self, question, timeout=60):
+        """Wait for a dialog that shows this text, and dismiss it."""
+        self.wait_for(question, timeout)
+        deadline = time.monotonic() + timeout
+        while question in self.screen():  # a dialog ignores the keys of its first moments
+            assert time.monotonic() < deadline, f"The dialog stays:\n{self.screen()}"
+            self.press("Escape")
+            # An Escape too many would be read with the next letters that are typed, as one key.
+            answered_by = time.monotonic() + 3
+            while question in self.screen() and time.monotonic() < answered_by:
+                time.sleep(0.05)
+
     def wait_until(self, condition, timeout=60, description="a condition"):
         deadline = time.monotonic() + timeout
         while not (value := condition()):
