@@ -5,8 +5,8 @@ import pytest
 from todori_core.board import records
 from todori_core.board.versioned import Versioned, dropping
 from todori_core.errors import TodoriError
+from todori_core.languages.check import Check
 from todori_core.todoist.state import Link
-from todori_core.workspace.checks.model import Check
 
 
 @dataclass

@@ -10,14 +10,14 @@ import tempfile
 from pathlib import Path
 
 from tests.support.tools import npm_tool
+from todori_core.checks.comparison import regressions
+from todori_core.checks.detection import detect_checks
+from todori_core.checks.running import run_checks
+from todori_core.checks.variables import tool_variables
 from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.checkouts.places import root_for
 from todori_core.workspace.checkouts.snapshots import snapshot
 from todori_core.workspace.checkouts.workbench import Workbench
-from todori_core.workspace.checks.comparison import regressions
-from todori_core.workspace.checks.detection import detect_checks
-from todori_core.workspace.checks.running import run_checks
-from todori_core.workspace.checks.variables import tool_variables
 from todori_core.workspace.processes import run_process
 
 NODE_TOOLS = (

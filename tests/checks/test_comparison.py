@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.checks.helpers import broken_by, package, settings, summaries
-from todori_core.workspace.checks.comparison import regressions
-from todori_core.workspace.checks.diagnostics import diagnostics, unknown_lines
-from todori_core.workspace.checks.model import CheckResult, Failure
-from todori_core.workspace.checks.outcomes_text import printed_cases
+from todori_core.checks.comparison import regressions
+from todori_core.checks.diagnostics import diagnostics, unknown_lines
+from todori_core.checks.outcomes_text import printed_cases
+from todori_core.checks.results import CheckResult, Failure
 
 GREEN, RED = "def test_green(): pass\n", "def test_red(): assert 0\n"
 

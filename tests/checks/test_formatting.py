@@ -1,6 +1,6 @@
 from tests.checks.helpers import found, install_node_tools, open_workbench, package, run, settings, state
+from todori_core.checks.formatting import formatted
 from todori_core.workspace.checkouts.snapshots import snapshot
-from todori_core.workspace.checks.formatting import formatted
 
 
 def wanted_after(repo, files):

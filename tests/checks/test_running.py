@@ -10,10 +10,11 @@ import pytest
 from tests.checks.helpers import found, make_environment, package, places, run, settings, statuses
 from tests.support.repository import Repository
 from tests.support.waiting import eventually
+from todori_core.checks import cache
+from todori_core.checks.comparison import unchecked
+from todori_core.checks.results import CheckResult
+from todori_core.languages.check import Check
 from todori_core.workspace import processes
-from todori_core.workspace.checks import cache
-from todori_core.workspace.checks.comparison import unchecked
-from todori_core.workspace.checks.model import Check, CheckResult
 
 
 def test_no_checks_is_never_a_pass(repo):

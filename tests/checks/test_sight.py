@@ -8,11 +8,11 @@ import pytest
 
 from tests.checks.helpers import make_environment, package, settings, state
 from tests.support import calculator
+from todori_core.checks.detection import detect_checks
+from todori_core.checks.running import run_checks
+from todori_core.checks.sight import canary, showing
 from todori_core.errors import TodoriError
 from todori_core.workspace.checkouts.places import root_for
-from todori_core.workspace.checks.detection import detect_checks
-from todori_core.workspace.checks.running import run_checks
-from todori_core.workspace.checks.sight import canary, showing
 
 TEST = "import shop\n\ndef test_n():\n    assert shop.N == 1\n"
 SRC = {

@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from tests.todoist.standin.server import TOKEN, Server
+from todori_core.audit.ui import browser
 from todori_core.claude.version import NEWEST_TESTED
-from todori_core.review.ui import browser
 
 NAMES = [
     "Python",

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.review.helpers import FINDING, by_hand, columns
+from tests.audit.helpers import FINDING, by_hand, columns
 from tests.support import calculator
 from tests.support.model import bash, call
 from tests.support.team import ORDER, approves, relay

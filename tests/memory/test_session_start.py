@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.ui.units import unit
+from todori_core.audit.state import Audit
 from todori_core.hooks.session_start import handle
 from todori_core.memory.move_file import log_path
 from todori_core.memory.working_list.actions import Actions
-from todori_core.review.state import Audit
 from todori_core.sprint.state import Sprint
 
 EXECUTE, REVIEW = (f".claude/ae/shared_context_{kind}.md" for kind in ("execute", "review"))

@@ -7,6 +7,7 @@ from tests.checks.helpers import install_node_tools
 from tests.support.repository import Repository
 from todori_core.board import changes, new_tasks
 from todori_core.board.store import Board
+from todori_core.checks.detection import detect_checks
 from todori_core.checks.showings import PROVING
 from todori_core.sprint import transitions
 from todori_core.sprint.destination import Destination
@@ -15,7 +16,6 @@ from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import Attempt, Rules, Unit
 from todori_core.workers.citations import KnownTests
 from todori_core.workers.receipts import parse_verdict
-from todori_core.workspace.checks.detection import detect_checks
 from todori_core.workspace.dependencies.manifests import manifests_changed
 from todori_core.workspace.temporary import digest
 

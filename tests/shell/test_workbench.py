@@ -12,8 +12,8 @@ from tests.shell import sprint_commands as lines
 from tests.shell.commands import SEARCHING
 from tests.shell.conftest import FILES
 from tests.support.repository import Repository
+from todori_core.languages.check import Check
 from todori_core.workers.shell.workbench import Bounds, decide, pattern_for
-from todori_core.workspace.checks.model import Check
 from todori_core.workspace.toolchains import tools
 
 SCRIPTS = {

@@ -5,11 +5,11 @@ import pytest
 from tests.checks.helpers import install_node_tools, settings
 from tests.support.model import bash
 from tests.support.tools import search_path
+from todori_core.checks.detection import detect_checks
+from todori_core.checks.formatting import formatted
+from todori_core.checks.running import run_checks
 from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.checkouts.snapshots import snapshot
-from todori_core.workspace.checks.detection import detect_checks
-from todori_core.workspace.checks.formatting import formatted
-from todori_core.workspace.checks.running import run_checks
 
 GO = {"api/go.mod": "module shop\n"}
 RUST = {

@@ -5,14 +5,15 @@ A kept result can be stale in a way that no file shows: a database may have been
 
 from typing import NamedTuple
 
+from todori_core.checks.cache import Cache
+from todori_core.checks.comparison import new_failures, regressions
+from todori_core.checks.reading import headline
+from todori_core.checks.results import CheckResult
+from todori_core.checks.running import run_checks
 from todori_core.checks.selection import run_selected
 from todori_core.errors import TodoriError
+from todori_core.languages.check import Check
 from todori_core.text import one_line
-from todori_core.workspace.checks.cache import Cache
-from todori_core.workspace.checks.comparison import new_failures, regressions
-from todori_core.workspace.checks.model import Check, CheckResult
-from todori_core.workspace.checks.reading import headline
-from todori_core.workspace.checks.running import run_checks
 from todori_core.workspace.project import Project
 
 

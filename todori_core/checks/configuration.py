@@ -13,9 +13,9 @@ from typing import Any
 from todori_core.checks.change import Change
 from todori_core.checks.file_kinds import is_document
 from todori_core.checks.old_tests import users_of_data
+from todori_core.languages.check import Check
 from todori_core.languages.table import LANGUAGES, language_of
 from todori_core.text import one_line
-from todori_core.workspace.checks.model import Check
 
 _ANY_LANGUAGES = (".pre-commit-config.yaml", ".husky/*", ".editorconfig")
 _RUN_BY = {"make": ("Makefile", "makefile", "GNUmakefile"), "just": ("justfile", "Justfile", ".justfile")}

@@ -1,7 +1,7 @@
 """Which files are source code, and whether any check looks at one."""
 
+from todori_core.languages.check import Check
 from todori_core.languages.table import LANGUAGES, language_of
-from todori_core.workspace.checks.model import Check
 from todori_core.workspace.toolchains.node_package import MANAGERS
 
 _DOCUMENTS = (

@@ -5,9 +5,11 @@ from dataclasses import asdict, dataclass, field
 from itertools import groupby
 
 from todori_core.checks import configuration, old_tests
+from todori_core.checks.cache import Cache
 from todori_core.checks.change import Change
 from todori_core.checks.file_kinds import is_covered, is_document, is_source
 from todori_core.checks.proofs import Prover
+from todori_core.checks.results import CheckResult
 from todori_core.checks.showings import Showing
 from todori_core.checks.touched_tests import (
     TouchedTest,
@@ -16,10 +18,9 @@ from todori_core.checks.touched_tests import (
     find_touched_tests,
     names_its_tests,
 )
+from todori_core.languages.check import Check
 from todori_core.languages.table import language_of
 from todori_core.text import listed
-from todori_core.workspace.checks.cache import Cache
-from todori_core.workspace.checks.model import Check, CheckResult
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from todori_core.checks import variants
 from todori_core.checks.change import Change
 from todori_core.checks.proofs import Prover
+from todori_core.checks.results import CheckResult
 from todori_core.checks.set_up import has_other_set_up
 from todori_core.checks.touched_tests import TouchedTests, definition_of
 from todori_core.languages.language import TestDefinition
 from todori_core.languages.table import belongs_to_tests, language_of
-from todori_core.workspace.checks.model import CheckResult
 
 
 class Fates(NamedTuple):

@@ -7,11 +7,12 @@ from functools import cached_property
 
 from todori_core.checks import variants
 from todori_core.checks.change import Change
+from todori_core.checks.results import Failure
 from todori_core.checks.selection import SelectedRun, run_selected
 from todori_core.checks.showings import PROVING, Showing
 from todori_core.checks.touched_tests import TouchedTest
+from todori_core.languages.check import Check, Outcome
 from todori_core.languages.table import LANGUAGES
-from todori_core.workspace.checks.model import Check, Failure, Outcome
 from todori_core.workspace.project import Project
 
 _SPARING_ROUNDS = 4  # each finds the functions that loading calls one level further down

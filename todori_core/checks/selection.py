@@ -7,13 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from todori_core.checks.execution import run_once
+from todori_core.checks.results import CheckResult, Failure
+from todori_core.languages.check import Check, Outcome, Step
 from todori_core.languages.language import CALLS_FOLDER
 from todori_core.languages.python import pytest_selection
 from todori_core.languages.table import language_of_runner
 from todori_core.workspace.checkouts.equipping import EquipError
 from todori_core.workspace.checkouts.gate import gate_checkout
-from todori_core.workspace.checks.execution import run_once
-from todori_core.workspace.checks.model import Check, CheckResult, Failure, Outcome, Step
 from todori_core.workspace.project import Project
 from todori_core.workspace.toolchains.commands import simple
 from todori_core.workspace.toolchains.tools import TOOLS

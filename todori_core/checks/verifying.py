@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from todori_core.checks import trailers
 from todori_core.checks.change import Change
+from todori_core.checks.detection import detect_checks
 from todori_core.checks.proofs import Prover
+from todori_core.checks.results import Failure
 from todori_core.checks.showings import PROVING, WORDS, Showing
 from todori_core.checks.touched_tests import TouchedTest, definition_of
 from todori_core.errors import TodoriError
+from todori_core.languages.check import Check
 from todori_core.text import one_line
-from todori_core.workspace.checks.detection import detect_checks
-from todori_core.workspace.checks.model import Check, Failure
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 

@@ -5,8 +5,8 @@ import platform
 import sys
 from collections.abc import Iterator
 
+from todori_core.audit.ui.browser import installed
 from todori_core.doctor.finding import Finding, ok, warning
-from todori_core.review.ui.browser import installed
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 from todori_core.workspace.temporary import private_folder

@@ -42,9 +42,9 @@ def board(project: Project) -> Iterator[Finding]:
 
 
 def checks(project: Project) -> Iterator[Finding]:
+    from todori_core.checks.comparison import NO_CHECKS
+    from todori_core.checks.detection import detect_checks
     from todori_core.sprint.preflight import require_runnable
-    from todori_core.workspace.checks.comparison import NO_CHECKS
-    from todori_core.workspace.checks.detection import detect_checks
 
     if not (found := detect_checks(project)):
         cause, _, fix = NO_CHECKS.partition(". ")

@@ -99,7 +99,7 @@ def after_return(payload: Payload, agent: str) -> Answer | None:
 
 
 def _next_order(project: Project, board: Board, assignment: Assignment) -> Turn:
-    from todori_core.review.flows import FLOWS
+    from todori_core.audit.flows import FLOWS
     from todori_core.todoist import mirror
     from todori_core.workers.stepping import step_without_commands
 

@@ -17,6 +17,6 @@ def handle(payload: Payload) -> None:
             if command == "step":
                 Sprint.resume(project, board, boost="boost" in words)
             else:
-                from todori_core.review import queue
+                from todori_core.audit import queue
 
                 queue.ask_for(project, board, queue.references_in(board, payload.get("command_args", "")))

@@ -20,7 +20,7 @@ NAME_LENGTH = 60
 # Each is slow to import, and has nothing to say unless the board has a record of one of these kinds.
 PROGRESS_MODULES = {
     "todori_core.sprint.progress": ("unit", "sprint"),
-    "todori_core.review.progress": ("audit-run",),
+    "todori_core.audit.progress": ("audit-run",),
 }
 
 

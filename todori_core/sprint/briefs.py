@@ -3,6 +3,7 @@
 import shlex
 
 from todori_core.checks.showings import WORDS, most_telling_first
+from todori_core.languages.check import Check
 from todori_core.memory import memos
 from todori_core.rendering import render
 from todori_core.sprint import approvals, attempts
@@ -10,7 +11,6 @@ from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import FIX_ROUNDS
 from todori_core.text import cut_bytes
 from todori_core.workers import briefs, roles
-from todori_core.workspace.checks.model import Check
 
 LISTED_TESTS = 60
 

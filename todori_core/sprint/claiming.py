@@ -35,7 +35,7 @@ def candidates(
 
 def claim(project: Project, board: Board, task: Task) -> bool:
     """Start the unit in this lane, from its kept attempt if it has one. False if another was quicker."""
-    from todori_core.workspace.checks.detection import detect_checks
+    from todori_core.checks.detection import detect_checks
 
     branch, checks, owner = (
         preflight.require_committable(project),

@@ -9,10 +9,10 @@ from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.errors import TodoriError
+from todori_core.languages.check import Check
 from todori_core.sprint.state import Sprint, Unit
 from todori_core.workers.news import News
 from todori_core.workers.stored import Stored
-from todori_core.workspace.checks.model import Check
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
@@ -83,9 +83,9 @@ def require_runnable(checks: list[Check]) -> None:
 
 def describe(project: Project, board: Board) -> list[str]:
     """What the execute skill reads before its first step."""
+    from todori_core.checks.comparison import unchecked
+    from todori_core.checks.detection import detect_checks
     from todori_core.todoist import mirror, offers
-    from todori_core.workspace.checks.comparison import unchecked
-    from todori_core.workspace.checks.detection import detect_checks
 
     lines = mirror.catch_up(project, board) if mirror.is_linked(board) else [offers.LOCAL]
     if not queries.unit_numbers_in(board, board.roles["sprint"]) or Unit.load(project, board):

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from todori_core.checks.shell_setup import undo_shell_setup
 from todori_core.checks.showings import PROVING, WORDS
 from todori_core.errors import TodoriError
 from todori_core.sprint.destination import Destination
@@ -10,7 +11,6 @@ from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import Unit
 from todori_core.text import cut_bytes
 from todori_core.workers.briefs import FEEDBACK_BYTES
-from todori_core.workspace.checks.shell_setup import undo_shell_setup
 from todori_core.workspace.project import Project
 
 

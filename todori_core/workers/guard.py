@@ -167,8 +167,8 @@ def _permit_command(project: Project, call: Call, assignment: Assignment | None)
 
 
 def _permit_on_workbench(project: Project, call: Call, assignment: Assignment) -> bool:
+    from todori_core.languages.check import Check
     from todori_core.workers.shell.workbench import Bounds, decide
-    from todori_core.workspace.checks.model import Check
 
     permissions = assignment.permissions
     bounds = Bounds(
@@ -186,9 +186,9 @@ def _permit_on_workbench(project: Project, call: Call, assignment: Assignment) -
 
 def _permit_loose(project: Project, call: Call) -> bool:
     """Outside a sprint the architect stands in the user's checkout, where it may lose nothing of theirs."""
+    from todori_core.checks.detection import detect_checks
+    from todori_core.languages.check import READING_KINDS
     from todori_core.workers.shell.judge import judge
-    from todori_core.workspace.checks.detection import detect_checks
-    from todori_core.workspace.checks.model import READING_KINDS
 
     checks = [
         check.command for check in detect_checks(project) if check.kind in READING_KINDS and not check.missing

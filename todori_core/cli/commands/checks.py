@@ -2,9 +2,10 @@ from dataclasses import asdict
 
 import click
 
+from todori_core.checks.results import CheckResult
 from todori_core.cli.output import emit, json_option
+from todori_core.languages.check import Check
 from todori_core.text import counted, listed, one_line
-from todori_core.workspace.checks.model import Check, CheckResult
 from todori_core.workspace.project import Project, find_project
 
 
@@ -14,11 +15,11 @@ from todori_core.workspace.project import Project, find_project
 @json_option
 def command(only_list: bool, fresh: bool) -> None:
     """Run the project's checks on the working tree."""
+    from todori_core.checks.cache import forget_results
+    from todori_core.checks.comparison import NO_CHECKS, unchecked
+    from todori_core.checks.detection import detect_checks
+    from todori_core.checks.running import run_checks
     from todori_core.workspace.checkouts.snapshots import snapshot
-    from todori_core.workspace.checks.cache import forget_results
-    from todori_core.workspace.checks.comparison import NO_CHECKS, unchecked
-    from todori_core.workspace.checks.detection import detect_checks
-    from todori_core.workspace.checks.running import run_checks
 
     project = find_project()
     if project.workbench and not only_list:

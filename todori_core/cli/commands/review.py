@@ -1,8 +1,8 @@
 import click
 
+from todori_core.audit import turns
 from todori_core.cli.output import emit, json_option
 from todori_core.cli.turns import emit_turn, take_over_option
-from todori_core.review import turns
 from todori_core.workspace.project import find_project
 
 
@@ -20,7 +20,7 @@ from todori_core.workspace.project import find_project
 def command(references: tuple[str, ...], send_back: bool, rerun: bool, install_playwright: bool) -> None:
     """Advance the audit of the tickets in QA, or of those named, and say what to do next."""
     if install_playwright:
-        from todori_core.review.ui import installing
+        from todori_core.audit.ui import installing
 
         folder = installing.install()
         emit({"installed": str(folder)}, f"Playwright is in {folder}.")

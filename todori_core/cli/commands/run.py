@@ -61,7 +61,7 @@ def command(review: bool, boost: bool, take_over: bool, **limits: Any) -> None:
     project = find_project()
     require_committable(project)  # before a board is made
     with project.open_board() as board, display() as listener:
-        audit = "todori_core.review.audit" if review else None
+        audit = "todori_core.audit.audit" if review else None
         passed = Runner(project, board, plan, listener).execute(boost=boost, take_over=take_over, audit=audit)
     if not passed:
         raise click.exceptions.Exit(1)

@@ -4,7 +4,11 @@ import re
 
 from todori_core.checks import baseline
 from todori_core.checks.change import Change
+from todori_core.checks.comparison import regressions, unchecked
+from todori_core.checks.formatting import formatted
 from todori_core.checks.old_tests import find_retired_checks
+from todori_core.checks.results import CheckResult
+from todori_core.checks.running import run_checks
 from todori_core.checks.showings import PROVING
 from todori_core.sprint import attempts, git_hooks
 from todori_core.sprint.stages import dependencies, old_failures, proving, uncommittable
@@ -15,10 +19,6 @@ from todori_core.sprint.state import Unit
 from todori_core.sprint.transitions import Event, parked
 from todori_core.workers import diffs, roles
 from todori_core.workspace.checkouts.equipping import EquipError
-from todori_core.workspace.checks.comparison import regressions, unchecked
-from todori_core.workspace.checks.formatting import formatted
-from todori_core.workspace.checks.model import CheckResult
-from todori_core.workspace.checks.running import run_checks
 
 NO_TEST_LEFT = "has no test left"  # a check's status
 HOOK_REWRITES = 3  # one formatter can make work for the next

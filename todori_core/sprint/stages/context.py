@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from todori_core.board.store import Board
+from todori_core.languages.check import Check
 from todori_core.sprint import attempts
 from todori_core.sprint.destination import Destination
 from todori_core.sprint.state import Unit
@@ -16,7 +17,6 @@ from todori_core.workers import assignment as assignments
 from todori_core.workers.assignment import Assignment
 from todori_core.workers.protocol import Turn
 from todori_core.workers.ticket import Ticket
-from todori_core.workspace.checks.model import Check
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 

@@ -2,12 +2,12 @@
 
 import re
 
+from todori_core.checks.reading import described
+from todori_core.checks.results import CheckResult
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import OLD_FAILURES
 from todori_core.sprint.transitions import Event
 from todori_core.text import one_line
-from todori_core.workspace.checks.model import CheckResult
-from todori_core.workspace.checks.reading import described
 
 LISTED = 20
 

@@ -7,6 +7,12 @@ from dataclasses import asdict
 
 from todori_core.board.task import task_id
 from todori_core.checks import trailers
+from todori_core.checks.comparison import unchecked
+from todori_core.checks.detection import detect_checks
+from todori_core.checks.results import CheckResult
+from todori_core.checks.running import run_checks
+from todori_core.checks.shell_setup import write_shell_setup
+from todori_core.checks.sight.showing import require_sight
 from todori_core.sprint import attempts, preflight
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import Attempt, Sprint
@@ -15,12 +21,6 @@ from todori_core.text import listed
 from todori_core.workers.news import News
 from todori_core.workspace.checkouts.places import root_for
 from todori_core.workspace.checkouts.snapshots import commit_of
-from todori_core.workspace.checks.comparison import unchecked
-from todori_core.workspace.checks.detection import detect_checks
-from todori_core.workspace.checks.model import CheckResult
-from todori_core.workspace.checks.running import run_checks
-from todori_core.workspace.checks.shell_setup import write_shell_setup
-from todori_core.workspace.checks.sight.showing import require_sight
 
 
 def run(context: Context) -> Event:

@@ -1,6 +1,7 @@
 """What a unit owes by way of tests, and the concerns that its reviewer must answer."""
 
 from todori_core.checks.findings import Findings, examine
+from todori_core.checks.results import CheckResult
 from todori_core.checks.showings import PROVING
 from todori_core.sprint import approvals, attempts
 from todori_core.sprint.stages.context import Context
@@ -8,7 +9,6 @@ from todori_core.sprint.state import FIX_ROUNDS
 from todori_core.sprint.transitions import Event, parked
 from todori_core.text import listed
 from todori_core.workers.citations import KnownTests
-from todori_core.workspace.checks.model import CheckResult
 
 NOT_REPRODUCED = "the bug could not be reproduced"
 

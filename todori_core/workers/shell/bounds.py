@@ -4,10 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from todori_core.languages.check import Check
 from todori_core.workers.paths import PROTECTED
 from todori_core.workers.shell.ruling import Refusal, is_inside
 from todori_core.workers.shell.words import Unbounded
-from todori_core.workspace.checks.model import Check
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from todori_core.workspace.checks.model import Check
+from todori_core.languages.check import Check
 from todori_core.workspace.processes import run_process
 from todori_core.workspace.toolchains.survey import Survey, upwards
 from todori_core.workspace.toolchains.tools import CARGO_CHECK, CARGO_TEST, CLIPPY, RUSTFMT

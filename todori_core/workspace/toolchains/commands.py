@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from todori_core.languages.check import Step
 from todori_core.workspace.bash import parse_bash
-from todori_core.workspace.checks.model import Step
 from todori_core.workspace.toolchains.survey import Survey
 from todori_core.workspace.toolchains.tool import Tool
 from todori_core.workspace.toolchains.tools import TOOLS

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from todori_core.workspace.checks.model import Check, Step
+from todori_core.languages.check import Check, Step
 from todori_core.workspace.toolchains.survey import Survey
 from todori_core.workspace.toolchains.tools import GO_BUILD, GO_TEST, GO_VET, GOFMT
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from todori_core.workspace.checks.model import Check, Kind
+from todori_core.languages.check import Check, Kind
 from todori_core.workspace.toolchains import tools
 from todori_core.workspace.toolchains.commands import commands
 from todori_core.workspace.toolchains.node_package import MANAGERS, Package

@@ -5,7 +5,7 @@ import shlex
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from todori_core.workspace.checks.model import READING_KINDS, Check, Kind, Step
+from todori_core.languages.check import READING_KINDS, Check, Kind, Step
 from todori_core.workspace.toolchains.commands import (
     absent_program,
     commands,

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
-from todori_core.workspace.checks.model import Check
+from todori_core.languages.check import Check
 from todori_core.workspace.toolchains import python_environment
 from todori_core.workspace.toolchains.python_environment import Python
 from todori_core.workspace.toolchains.survey import FOREIGN_FOLDERS, Survey

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from todori_core.workspace.checks.model import Check, Kind, Step
+from todori_core.languages.check import Check, Kind, Step
 
 _KINDS: dict[Kind, str] = {
     "tests": r"tests?|pytest|unit|spec",

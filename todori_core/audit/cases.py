@@ -1,0 +1,55 @@
+"""The slow half of an audit: the checks and the screenshots, once for all tickets on a tree."""
+
+from todori_core.audit.charging import Pass
+from todori_core.audit.scope import GATED, Scopes
+from todori_core.audit.state import Audit, Case, Scope, TestOutcomes
+from todori_core.audit.subjects import wording
+from todori_core.audit.ui.inspection import inspect
+from todori_core.checks.detection import detect_checks
+from todori_core.workers.ticket import Ticket
+
+_ELSEWHERE = "Its commit is not on this branch, or was reverted. Switch to its branch, or merge that."
+
+
+def prepare(scopes: Scopes, audit: Audit, pending: list[tuple[Ticket, Scope]]) -> None:
+    """Each tree's work is saved as it ends."""
+    checks = detect_checks(scopes.project)
+    for tree in dict.fromkeys(scope["tree"] for _, scope in pending):
+        cases = [(ticket, _case(ticket, scope)) for ticket, scope in pending if scope["tree"] == tree]
+        present = [(ticket, case) for ticket, case in cases if not case["doubts"]]
+        earlier = audit.smoke[tree]["charged"] if tree in audit.smoke else []
+        smoke = Pass(scopes, checks, cases[0][1]["scope"], set(earlier))
+        for ticket, case in present:
+            case["faults"] += smoke.charge(ticket.task.number, case["scope"])
+        for _, case in present:
+            case["faults"] += smoke.charge_by_import(case["scope"])
+        audit.smoke[tree] = smoke.as_smoke()
+        with TestOutcomes.changing(scopes.project, scopes.board) as outcomes:
+            outcomes.by_tree = {
+                known: tests for known, tests in outcomes.by_tree.items() if known in audit.smoke
+            }
+            outcomes.by_tree[tree] = smoke.test_outcomes()
+        inspect(scopes.project, present)
+        for _, case in present:
+            case["doubts"] += smoke.untested(case["scope"])
+            _note_red_tests(smoke, case)
+        audit.cases.update({ticket.task.id: case for ticket, case in cases})
+        audit.save(scopes.project, scopes.board)
+
+
+def _case(ticket: Ticket, scope: Scope) -> Case:
+    doubts = [_ELSEWHERE] if scope["source"] == "elsewhere" else []
+    return Case(
+        ticket=wording(ticket), scope=scope, faults=[], doubts=doubts, unchecked=[], red_tests=[], shots=[]
+    )
+
+
+def _note_red_tests(smoke: Pass, case: Case) -> None:
+    """The gate has shown that what it built broke nothing. For other work, only the files can."""
+    if case["scope"]["source"] in GATED:
+        return
+    case["red_tests"] = smoke.red_tests()
+    if unplaced := smoke.red_tests(naming_no_file=True):
+        case["doubts"].append(
+            f"{', '.join(unplaced)} fails and names no file, so this work may be why. See: todori checks"
+        )

@@ -1,1 +1,0 @@
-"""The project's checks: finding them, running them on one tree, and comparing two runs."""
