@@ -1,4 +1,3 @@
-import io
 import tempfile
 from contextlib import suppress
 from dataclasses import replace
@@ -12,11 +11,12 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from todori_core import yaml_text
 from todori_core.board import changes, columns, moves, queries
 from todori_core.board.store import Board
 from todori_core.board.task import STATUSES
 from todori_core.errors import TodoriError
-from todori_core.formats import reading, yaml_text
+from todori_core.formats import reading
 from todori_core.formats.exporting import export
 from todori_core.formats.items import Document
 from todori_core.formats.merging import merge
@@ -91,13 +91,12 @@ def comparable(board):
 
 
 def dumped(value):
-    yaml_text.dump(value, file := io.BytesIO())
-    return file.getvalue().decode()
+    return yaml_text.dump(value).decode()
 
 
 @given(st.dictionaries(texts, data))
 def test_yaml_comes_back_as_it_was(value):
-    assert yaml_text.typed(yaml_text.load(io.StringIO(dumped(value)))) == value
+    assert yaml_text.typed(yaml_text.load(dumped(value))) == value
 
 
 @given(texts)

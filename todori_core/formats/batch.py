@@ -1,17 +1,13 @@
 """Reading many new tasks for `todori add --batch`: JSON, or a title on each line."""
 
-import io
+import codecs
 import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO, TextIO
 
 from todori_core.board.new_tasks import NewTask
 from todori_core.errors import TodoriError
 from todori_core.formats.items import BadFile
-from todori_core.formats.json_text import Cursor
-from todori_core.formats.spool import scratch_file
 from todori_core.workspace import files
 
 MAX_BYTES = 50_000_000
@@ -19,51 +15,40 @@ _FORM = 'Give a title on each line, or a JSON array such as [{"title": "Add a pa
 _FIELDS = f"The fields are: {', '.join(NewTask.__annotations__)}."
 
 
-def read(source: str) -> Iterator[NewTask]:
-    name, found = "The input" if source == "-" else source, False
-    with _opened(source, name) as file:
-        # A title may open with a bracket too: "[bug] Totals are wrong".
-        is_json = re.match(r'\s*(\{\s*"|\[\s*[\]{"])', file.read(files.PIECE))
-        file.seek(0)
-        titles = (NewTask(title) for line in file for title in line.splitlines() if title.strip())
-        for task in _from_json(Cursor(file), name) if is_json else titles:
-            found = True
-            yield task
-    if not found:
+def read(source: str) -> list[NewTask]:
+    """`source` is a path, or - for standard input."""
+    name = "The input" if source == "-" else source
+    content = _content(source, name)
+    # A title may open with a bracket too: "[bug] Totals are wrong".
+    if re.match(rb'\s*(\{\s*"|\[\s*[\]{"])', content):
+        tasks = _from_json(content, name)
+    else:
+        lines = content.decode(errors="surrogateescape").splitlines()
+        tasks = [NewTask(title) for title in lines if title.strip()]
+    if not tasks:
         raise TodoriError(f"{name} holds no task.", _FORM)
+    return tasks
 
 
-def _opened(source: str, name: str) -> TextIO:
-    """A pipe is copied, since it can be read only once."""
+def _content(source: str, name: str) -> bytes:
     if source == "-":
-        return _copied(sys.stdin.buffer, name)
-    file = files.open_text(Path(source), MAX_BYTES, "surrogateescape")
-    if file.seekable():
-        return file
-    with file:
-        return _copied(file.buffer, name)
+        content = sys.stdin.buffer.read(MAX_BYTES + 1)
+    else:
+        with files.open_text(Path(source), MAX_BYTES) as file:
+            content = file.buffer.read(MAX_BYTES + 1)  # a named pipe has no size
+    if len(content) > MAX_BYTES:
+        raise TodoriError(f"{name} is larger than {MAX_BYTES:,} bytes.", "Split it.")
+    return content.removeprefix(codecs.BOM_UTF8)
 
 
-def _copied(pipe: BinaryIO, name: str) -> TextIO:
-    copy = scratch_file()
-    while piece := pipe.read(files.PIECE):
-        if copy.write(piece) and copy.tell() > MAX_BYTES:
-            copy.close()
-            raise TodoriError(f"{name} is larger than {MAX_BYTES:,} bytes.", "Split it.")
-    copy.seek(0)
-    return io.TextIOWrapper(copy, encoding="utf-8-sig", errors="surrogateescape")
-
-
-def _from_json(json: Cursor, name: str) -> Iterator[NewTask]:
+def _from_json(content: bytes, name: str) -> list[NewTask]:
+    from todori_core.formats.parsing import load_json
     from todori_core.validation import checked
 
     try:
-        for index, line in enumerate(json.elements() if json.peek() == "[" else [json.line]):
-            item = {"title": value} if isinstance(value := json.value(), str) else value
-            try:
-                yield from checked(list[NewTask], [item], f"{name}, line {line},", _FIELDS)
-            except TodoriError as error:  # it was checked alone, but is named by its place in the array
-                raise TodoriError(error.cause.replace("\n  0", f"\n  {index}"), _FIELDS) from None
-        json.finish()
+        data = load_json(content)
     except BadFile as error:
         raise TodoriError(f"{name}, line {error.line}: {error.problem}.", _FORM) from None
+    entries = data if isinstance(data, list) else [data]
+    tasks = [{"title": entry} if isinstance(entry, str) else entry for entry in entries]
+    return checked(list[NewTask], tasks, name, _FIELDS)

@@ -1,16 +1,15 @@
 """Beads' issues.jsonl."""
 
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Annotated, Any, NamedTuple, TextIO
+from typing import Annotated, NamedTuple, TextIO
 
 from pydantic import BeforeValidator, Field
 
 from todori_core.board.task import Status
 from todori_core.formats.items import BadFile, Document, Stub, Values, derived_uuid, number_subtasks, sections
-from todori_core.formats.json_text import Cursor
+from todori_core.formats.parsing import load_json
 from todori_core.formats.records import Record, Texts, Time, checked, kept, status_named
 from todori_core.text import counted, one_line
 
@@ -70,9 +69,9 @@ def read(file: TextIO) -> Document:
             latest[issue.id] = _add(document, issue, line)
     # Ids such as bd-1 recur between projects, but not with the same second of creation.
     document.has_uuids = all(version.created for version in latest.values())
-    document.stubs = [stub for stub, *_ in latest.values() if stub.index is not None or document.has_uuids]
+    document.stubs = [stub for stub, *_ in latest.values() if stub.values or document.has_uuids]
     _link(latest)
-    if tombstones := sum(version.stub.index is None for version in latest.values()):
+    if tombstones := sum(not version.stub.values for version in latest.values()):
         document.notes.append(f"Left out {counted(tombstones, 'issue')} that Beads has deleted.")
     for kind, number in Counter(kind for version in latest.values() for kind in version.loose).items():
         document.notes.append(
@@ -83,14 +82,12 @@ def read(file: TextIO) -> Document:
 
 def _issues(file: TextIO, notes: list[str]) -> Iterator[tuple[int, _Issue]]:
     for line, text in enumerate(file, 1):
-        json = Cursor(io.StringIO(text.rstrip()), line)
-        if json.peek() == "[":
+        if text.lstrip().startswith("["):
             problem = "this is a JSON array, not an issue on each line"
             raise BadFile(line, problem, "Write the file with: bd export")
         if not text.strip():
             continue
-        record: Any = json.value()
-        json.finish()
+        record = load_json(text.rstrip().encode(), line)
         if isinstance(record, dict) and (record.get("_type", "issue") != "issue" or "_schema" in record):
             notes.append(f"Line {line} is no issue, and was left out.")
         else:
@@ -160,7 +157,7 @@ def _link(latest: dict[str, _Version]) -> None:
         if not stub.parent and dotted and dotted[1] in latest:
             stub.parent = dotted[1]
         stub.depends_on = tuple(map(uuid, stub.depends_on))
-        if stub.parent and stub.index is not None:
+        if stub.parent and stub.values:
             stub.parent = uuid(stub.parent)
             subtasks.append(((int(dotted[2]) if dotted else 10**9, created), stub))
     # The file is sorted by id as text, which puts bd-1.10 before bd-1.2.

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import IO
 
+from todori_core import yaml_text
 from todori_core.board import columns, queries, records, transfer
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id
 from todori_core.errors import TodoriError
-from todori_core.formats import reading, revisions, yaml_text
+from todori_core.formats import reading, revisions
 from todori_core.formats.items import FORMAT_VERSION, MAX_TASKS, Revision, Values, digest, digest_of
 from todori_core.formats.merging import Outcome, merge
 from todori_core.formats.placing import is_new_order
 from todori_core.formats.revisions import Marks
-from todori_core.formats.spool import scratch_file
 from todori_core.workspace import files
 
 _HEADER = b"# Todori's board. Edits made here are merged in by `todori import` and `todori export`.\n"
@@ -31,24 +30,23 @@ class Export:
 
 def export(board: Board, path: Path) -> Export:
     # The board's write lock also keeps two exports from passing each other.
-    with board.transaction("import"), scratch_file() as text:
+    with board.transaction("import"):
         old = reading.digest_of_file(path)
         merged = Outcome() if old in (None, records.load(board, "export", "digest")) else _merge(board, path)
-        text.write(_HEADER)
-        yaml_text.dump(_content(board), text)
+        pieces = list(_as_yaml(_content(board)))
         tasks = len(transfer.numbers(board, deleted=False))
-        if tasks > MAX_TASKS or text.tell() > reading.MAX_BYTES:
+        if tasks > MAX_TASKS or sum(map(len, pieces)) > reading.MAX_BYTES:
             raise TodoriError(
                 f"tasks.yaml holds at most {MAX_TASKS:,} tasks in {reading.MAX_BYTES:,} bytes.",
                 "Delete tasks that you no longer need.",
             )
-        records.save(board, "export", "digest", new := digest_of(_pieces(text)))
+        records.save(board, "export", "digest", new := digest_of(pieces))
         board.settle()
         if new != old:
             if reading.digest_of_file(path) not in (None, old):
                 raise TodoriError(f"{path} changed during the export.", "Run the export again.")
             path.parent.mkdir(parents=True, exist_ok=True)
-            files.write_atomically(path, _pieces(text))
+            files.write_atomically(path, pieces)
     return Export(tasks, new != old, merged)
 
 
@@ -58,9 +56,16 @@ def _merge(board: Board, path: Path) -> Outcome:
     return merge(board, reading.parse(path, tasks_yaml.read))
 
 
-def _pieces(file: IO[bytes]) -> Iterator[bytes]:
-    file.seek(0)
-    return iter(lambda: file.read(files.PIECE), b"")
+def _as_yaml(content: Values) -> Iterator[bytes]:
+    """A task at a time, since PyYAML's nodes for a whole board would take ten times its size."""
+    yield _HEADER
+    for name, value in content.items():
+        if isinstance(value, Iterator):
+            entries = [yaml_text.dump([entry]) for entry in value]
+            yield f"{name}:\n".encode() if entries else f"{name}: []\n".encode()
+            yield from entries
+        else:
+            yield yaml_text.dump({name: value})
 
 
 def _content(board: Board) -> Values:

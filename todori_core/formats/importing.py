@@ -29,7 +29,7 @@ class _Rehearsed(Exception):
 
 def import_file(project: Project, path: Path, *, dry_run: bool = False) -> Import:
     document = reading.parse(path)
-    tasks = [stub for stub in document.stubs if stub.index is not None]
+    tasks = [stub for stub in document.stubs if stub.values]
     subtasks = sum(task.parent is not None for task in tasks)
     dependencies = sum(len(set(task.depends_on)) for task in tasks)
     if document.is_ours and path.resolve() == project.seed_path.resolve():
@@ -66,7 +66,7 @@ def _leave_out_own_tasks(board: Board, document: Document) -> None:
     own: dict[str | None, str] = {}
     for stub in document.stubs:
         task = queries.lookup(board, stub.number) if stub.number else None
-        if task and task.title == document.item(stub).values["title"]:
+        if task and task.title == stub.values["title"]:
             own[stub.uuid] = task.uuid
         stub.parent = own.get(stub.parent, stub.parent)
     if own:

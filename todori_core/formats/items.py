@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 from todori_core.board.fields import MAX_TEXT, MAX_TITLE, checked_text, cleaned
 from todori_core.board.task import DEFAULT_PRIORITY
 from todori_core.errors import TodoriError
-from todori_core.formats.spool import Spool
+from todori_core.text import one_line
 
 FORMAT_VERSION = 1  # of tasks.yaml
 MAX_TASKS = 200_000
+UNKNOWN_LINE = 0  # of a value in JSON; see `parsing.read_json`
 _hash = partial(hashlib.blake2b, digest_size=6)
 
 Values = dict[str, Any]
@@ -40,11 +41,12 @@ class BadFile(Exception):
 
 @dataclass(slots=True)
 class Stub:
-    """The part of an item that stays in memory, since other parts of the file have a say in it."""
+    """An item while the file is read. Its links are apart, since other items have a say in them."""
 
     uuid: str  # in a format with no lasting ids, a stand-in until `identity.identify` has run
     line: int
-    index: int | None = None  # of the rest, in the document's spool; a deleted task has none
+    values: Values = field(default_factory=dict)  # empty for a deleted task
+    comments: Sequence[Values] = ()
     parent: str | None = None
     position: int = 0
     depends_on: Sequence[str] = ()
@@ -69,38 +71,40 @@ class Document:
     is_ours: bool = False
     digest: str = ""  # of the file
     source: str = ""  # the file's name in the details of items that have no lasting ids
-    _spool: Spool[tuple[Values, list[Values]]] = field(default_factory=Spool)
 
     def add(self, key: str, line: int, comments: Iterable[Values] = (), **given: Any) -> Stub:
         """Append an item, in the form in which the board would store it."""
-        if len(self._spool) >= MAX_TASKS:
-            raise BadFile(line, f"there are more than {MAX_TASKS:,} tasks", "Split the file.")
+        refuse_too_many(len(self.stubs) + 1, line)
         values = DEFAULTS | given
         if len(title := values["title"]) > MAX_TITLE:
             values["title"] = title[: MAX_TITLE - 1] + "…"
             values["description"] = f"{title}\n\n{values['description']}".strip()
-            self.notes.append(f"Line {line}: the title was cut short, and is whole in the description.")
+            self.notes.append(f'"{one_line(title, 50)}" was cut short. The description has all of it.')
         try:
             values = cleaned(values)  # type: ignore[arg-type]
             said = [each for each in comments if checked_text(each["text"], "comment", MAX_TEXT).strip()]
         except TodoriError as error:
             problem = error.cause[0].lower() + error.cause[1:].rstrip(".")
             raise BadFile(line, problem, error.next_step) from None
-        index = self._spool.add((values, said))
-        stub = Stub(key, line, index, values["parent"], values["position"], tuple(values["depends_on"]))
+        depends_on = tuple(values["depends_on"])
+        stub = Stub(key, line, values, said, values["parent"], values["position"], depends_on)
         self.stubs.append(stub)
         return stub
 
     def item(self, stub: Stub) -> Item:
-        """A new copy of the whole item."""
-        if stub.index is None:
+        """The whole item, as a copy whose fields may be set."""
+        if not stub.values:
             return Item(stub.uuid, {}, [])
-        values, comments = self._spool[stub.index]
-        values |= {"parent": stub.parent, "position": stub.position}
+        values: Values = stub.values | {"parent": stub.parent, "position": stub.position}
         values["depends_on"] = sorted(set(stub.depends_on))
         if self.source:
-            values["details"] = {"source": self.source} | values["details"]
-        return Item(stub.uuid, values, comments)
+            values["details"] = {"source": self.source, **values["details"]}
+        return Item(stub.uuid, values, [dict(comment) for comment in stub.comments])
+
+
+def refuse_too_many(tasks: int, line: int = 1) -> None:
+    if tasks > MAX_TASKS:
+        raise BadFile(line, f"there are more than {MAX_TASKS:,} tasks", "Split the file.")
 
 
 def number_subtasks(stubs: Iterable[Stub]) -> None:

@@ -18,7 +18,6 @@ from todori_core.formats import spec_kit
 from todori_core.formats.items import MAX_TASKS, BadFile, Document, Values, number_subtasks
 from todori_core.formats.markdown_blocks import BULLET, MAX_DEPTH, Line, marked, too_deep
 from todori_core.formats.markdown_export import HEADER
-from todori_core.formats.spool import Spool
 from todori_core.text import counted, one_line
 from todori_core.workspace import files
 
@@ -40,8 +39,7 @@ class _Box:
     headings: list[tuple[int, str]]
     groups: list[tuple[int, str]]
     parent: "_Box | None"
-    body: list[str] = field(default_factory=list)  # while it is open
-    description: int = 0  # after that, its index in the outline's spool
+    body: list[str] = field(default_factory=list)
 
 
 def read(file: TextIO) -> Document:
@@ -110,7 +108,6 @@ def _add(document: Document, line: int, values: Values) -> None:
 class _Outline:
     def __init__(self, lines: Iterable[Line]) -> None:
         self.boxes: list[_Box] = []
-        self.descriptions: Spool[str] = Spool()
         self.prose: dict[int, str] = {}  # by line
         self.headings: list[tuple[int, str]] = []  # those in force, with their levels
         self.open: list[_Box] = []
@@ -122,7 +119,7 @@ class _Outline:
         names = box.headings[1:] if self.has_title and len(box.headings) > 1 else box.headings
         return {
             "title": box.title,
-            "description": self.descriptions[box.description],
+            "description": textwrap.dedent("\n".join(box.body)).strip("\n"),
             "status": _STATUSES.get(box.mark, "pending"),
             "tags": [one_line(name.strip("*_: "), 200) for _, name in names + box.groups],
             "parent": box.parent and f"#{box.parent.line}",
@@ -148,9 +145,7 @@ class _Outline:
     def _close(self, indent: int) -> None:
         """Ends all that is indented this far or further."""
         while self.open and self.open[-1].indent >= indent:
-            box = self.open.pop()
-            box.description = self.descriptions.add(textwrap.dedent("\n".join(box.body)).strip("\n"))
-            box.body.clear()
+            self.open.pop()
         self.groups = [group for group in self.groups if group[0] < indent]
 
     def _heading(self, level: int, text: str) -> None:

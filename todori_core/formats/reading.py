@@ -56,6 +56,8 @@ def opened(path: Path) -> Iterator[TextIO]:
     except BadFile as error:
         cause = f"{path}, line {error.line}: {one_line(error.problem, 300)}. Nothing was changed."
         raise TodoriError(cause, error.next_step) from None
+    except RecursionError:  # aliases can nest deeper than any text
+        raise TodoriError(f"{path} is nested too deeply.", "Write its aliases out.") from None
 
 
 def _checked_pieces(path: Path, file: TextIO) -> Iterator[bytes]:

@@ -8,8 +8,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 
 from todori_core.board.task import STATUSES, Status
 from todori_core.formats.items import BadFile, utc
-from todori_core.formats.yaml_text import Located
 from todori_core.text import folded, one_line
+from todori_core.yaml_text import Located
 
 PRIORITIES = {"critical": 90, "urgent": 90, "high": 70, "medium": 40, "normal": 40, "low": 20}
 _STATUSES: dict[str, Status] = {status: status for status in STATUSES} | {

@@ -10,7 +10,6 @@ from todori_core.clock import now
 from todori_core.formats import revisions
 from todori_core.formats.items import Item, Stub, Values
 from todori_core.formats.links import Links, Mender
-from todori_core.formats.spool import Spool
 
 _LINKS = ("parent", "column", "depends_on")
 
@@ -35,8 +34,7 @@ class Store:
         self.board, self.numbers, self.notes, self.read = board, numbers, notes, read
         self.uuids = {number: uuid for uuid, number in numbers.items()}
         self.time = now()
-        self.spool: Spool[Change] = Spool()
-        self.planned: dict[str, int] = {}  # the index of each task's change
+        self.planned: dict[str, Change] = {}
         self.links: dict[str, Links] = {}  # as they should be
         self.new: dict[str, Stub] = {}
         self.revived: set[str] = set()
@@ -50,7 +48,7 @@ class Store:
 
     def plan_change(self, change: Change) -> None:
         if change.after != change.before or change.comments or change.is_later:
-            self.planned[change.item.uuid] = self.spool.add(change)
+            self.planned[change.item.uuid] = change
             self.links[change.item.uuid] = _links(change.after)
 
     def apply(self, last_in_file: int) -> tuple[list[int], list[int]]:
@@ -77,7 +75,7 @@ class Store:
                 transfer.furnish(self.board, self.numbers[uuid], needs, ())
             elif uuid in changed:
                 changes.set_dependencies(self.board, self.numbers[uuid], needs)
-        for change in self.spool:
+        for change in self.planned.values():
             self._adopt_time(change)
         return sorted(self.numbers[uuid] for uuid in self.new), sorted(self.numbers[uuid] for uuid in changed)
 
@@ -99,9 +97,9 @@ class Store:
 
     def _title(self, uuid: str) -> str:
         if uuid in self.new:
-            return str(self.read(self.new[uuid]).values["title"])
+            return str(self.new[uuid].values["title"])
         if uuid in self.planned:
-            return str(self.spool[self.planned[uuid]].after["title"])
+            return str(self.planned[uuid].after["title"])
         return queries.get(self.board, self.numbers[uuid]).title
 
     def _assign_numbers(self, last_in_file: int) -> None:
@@ -144,7 +142,7 @@ class Store:
 
     def _edit(self, uuid: str) -> bool:
         """Whether there was anything to change."""
-        number, (_, before, after, comments) = self.numbers[uuid], self.spool[self.planned[uuid]]
+        number, (_, before, after, comments) = self.numbers[uuid], self.planned[uuid]
         self._complete(uuid, after, comments)
         if after != before:
             if after["parent"] is None and after["column"]:

@@ -1,18 +1,25 @@
 """Task Master's tasks.json, with tags or from before them."""
 
-import io
-import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
 from pydantic import Field
 
 from todori_core.board.task import DEFAULT_PRIORITY
-from todori_core.formats import yaml_text
-from todori_core.formats.items import BadFile, Document, Stub, Values, number_subtasks, sections
-from todori_core.formats.json_text import Cursor
+from todori_core.formats.items import (
+    UNKNOWN_LINE,
+    BadFile,
+    Document,
+    Stub,
+    Values,
+    number_subtasks,
+    refuse_too_many,
+    sections,
+)
+from todori_core.formats.parsing import read_json
 from todori_core.formats.records import PRIORITIES, Record, Texts, Time, checked, kept, status_named
 from todori_core.text import one_line
+from todori_core.yaml_text import Located
 
 
 class _Task(Record):
@@ -33,42 +40,36 @@ class _Task(Record):
 
 
 def read(file: TextIO) -> Document:
-    document, json, found = Document("Task Master"), Cursor(file), False
-    for name in _tags(json):
-        if json.peek() != "[":
-            raise BadFile(json.line, "tasks should be a list")
-        _Tag(document, name).read(json)
-        found = True
-    json.finish()
-    if not found:
+    return read_json(file, from_data)
+
+
+def from_data(data: Any) -> Document:
+    document, tags = Document("Task Master"), list(_tags(data))
+    if not tags:
         raise BadFile(1, "this JSON has no list named tasks", "Name Task Master's tasks.json.")
+    refuse_too_many(sum(len(tasks) for _, tasks in tags))
+    for name, tasks in tags:
+        _Tag(document, name).read(tasks)
     number_subtasks(document.stubs)
     return document
 
 
-def _tags(json: Cursor, tag: str | None = None) -> Iterator[str]:
-    """Stops before each list of tasks, and names its tag."""
-    if json.peek() == "[" and tag is None:
-        yield "master"
-    elif json.peek() != "{":
-        json.value()
-    else:
-        for key in json.keys():  # noqa: SIM118
-            if key == "tasks" and (tag is not None or json.peek() != "{"):
-                yield "master" if tag is None else tag
-            elif tag is None:
-                yield from _tags(json, key)
-            else:
-                json.value()
+def _tags(data: Any) -> Iterator[tuple[str, list[Any]]]:
+    """Each list of tasks, with the name of its tag."""
+    if isinstance(data, list):
+        yield "master", data
+    for key, value in data.items() if isinstance(data, dict) else ():
+        if key == "tasks" and not isinstance(value, dict):
+            yield "master", _tasks_of(data)
+        elif isinstance(value, dict) and "tasks" in value:
+            yield key, _tasks_of(value)
 
 
-def _with_lines(source: str, line: int) -> Any:
-    """JSON is YAML too, once its escapes and tabs are gone, and YAML keeps the line of each field."""
-    text = re.sub(r"\\.|[\x7f-\x9f\u2028\u2029]", "_", source).replace("\t", " ")
-    try:
-        return yaml_text.load(io.StringIO("\n" * (line - 1) + text))
-    except BadFile:
-        return None
+def _tasks_of(tag: Values) -> list[Any]:
+    if not isinstance(tag["tasks"], list):
+        line = tag.line_of("tasks") if isinstance(tag, Located) else UNKNOWN_LINE
+        raise BadFile(line, "tasks should be a list")
+    return tag["tasks"]
 
 
 class _Tag:
@@ -79,15 +80,9 @@ class _Tag:
         self.keys: dict[str, str] = {}  # by full id, such as 3.2
         self.prefixes: list[tuple[Stub, str]] = []  # such as "3." for that subtask
 
-    def read(self, json: Cursor) -> None:
-        for line in json.elements():
-            entry = json.value()
-            try:
-                self._add(entry, line, "", DEFAULT_PRIORITY)
-            except BadFile:
-                if located := _with_lines(json.source, line):
-                    self._add(located, line, "", DEFAULT_PRIORITY)  # fails again, at the very line
-                raise
+    def read(self, tasks: list[Any]) -> None:
+        for entry in tasks:
+            self._add(entry, UNKNOWN_LINE, "", DEFAULT_PRIORITY)
         for stub, above in self.prefixes:
             stub.depends_on = tuple(self._key(name.strip(), above, stub) for name in stub.depends_on)
 

@@ -8,11 +8,23 @@ from typing import Annotated, Any, TextIO
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from todori_core.board.task import DEFAULT_PRIORITY, STATUSES
-from todori_core.formats import revisions, yaml_text
-from todori_core.formats.items import FORMAT_VERSION, BadFile, Document, Stub, Values, derived_uuid, utc
+from todori_core.formats import revisions
+from todori_core.formats.items import (
+    FORMAT_VERSION,
+    BadFile,
+    Document,
+    Stub,
+    Values,
+    derived_uuid,
+    refuse_too_many,
+    utc,
+)
+from todori_core.formats.parsing import load_yaml
 from todori_core.formats.records import PRIORITIES, Record, Texts, checked, kept, status_named
-from todori_core.formats.yaml_text import Located
+from todori_core.workspace import files
+from todori_core.yaml_text import Located, typed
 
+_TITLE_OF_TASK = re.compile(r"^(?:  |- |  - |    |(?:  )?- \{.*?)title:", re.MULTILINE)
 _TASK_ID = re.compile(r"[Tt]?([1-9][0-9]{0,8})")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
@@ -97,23 +109,30 @@ class _File(Record):
 
 def read(file: TextIO) -> Document:
     document = Document("tasks.yaml", has_uuids=True, is_ours=True)
-    reader = _Reader(document)
-    data = yaml_text.load(file, tasks=reader.take_tasks, deleted=reader.take_deleted)
+    _refuse_if_too_long(file)
+    data = load_yaml(file)
     if data is None:
         return document
     if not isinstance(data, Located) or not data.keys() & {"tasks", "todori"}:
         raise BadFile(1, "there is no list named tasks", "Name a tasks.yaml that Todori wrote.")
     _check_version(data)
     rest = checked(_File, data, 1)
-    reader.take_tasks(data, rest.tasks)  # a list with an anchor or an alias comes whole
-    reader.take_deleted(data, rest.deleted)
-    reader.finish()
+    reader = _Reader(document)
+    reader.add_tasks(rest.tasks, data.line_of("tasks"), None, DEFAULT_PRIORITY)
+    reader.add_deleted(rest.deleted, data.line_of("deleted"))
+    reader.resolve_links()
     if "version" in data and "todori" not in data:
         document.format = "litols/todori"
     document.columns, document.roles = rest.columns, rest.roles
     unknown = (rest.model_extra or {}).keys() - {"todori", "version", "projectRoot", "metadata"}
     document.notes += [f"Line {data.line_of(key)}: the field {key} was left out." for key in sorted(unknown)]
     return document
+
+
+def _refuse_if_too_long(file: TextIO) -> None:
+    """Counting titles takes a moment, and loading so many would take minutes."""
+    refuse_too_many(sum(len(_TITLE_OF_TASK.findall(piece)) for piece in files.pieces(file)))
+    file.seek(0)
 
 
 def _check_version(data: Located) -> None:
@@ -135,46 +154,40 @@ class _Reader:
         self.document = document
         self.by_uuid: dict[str, Stub] = {}
         self.by_id: dict[str, list[str]] = {}
-        self.deleted: list[tuple[Stub, str]] = []  # with their ids
 
-    def take_tasks(self, above: Located, entries: Iterable[Any]) -> None:
-        _check_version(above)
-        self._add_all(entries, above.line_of("tasks"), None, DEFAULT_PRIORITY)
-
-    def take_deleted(self, above: Located, entries: Iterable[Any]) -> None:
-        _check_version(above)
+    def add_deleted(self, entries: Iterable[Any], line: int) -> None:
         for data in entries:
-            entry = checked(_Entry, data, line := getattr(data, "line", above.line_of("deleted")))
-            self.deleted.append((Stub(entry.uuid, line, revision=entry.revision), entry.id))
-
-    def finish(self) -> None:
-        for stub, name in self.deleted:
-            if stub.uuid and stub.uuid not in self.by_uuid:
-                self._register(stub, name)
+            line = getattr(data, "line", line)
+            entry = checked(_Entry, data, line)
+            if entry.uuid and entry.uuid not in self.by_uuid:
+                stub = Stub(entry.uuid, line, revision=entry.revision)
+                self._register(stub, entry.id)
                 self.document.stubs.append(stub)
+
+    def resolve_links(self) -> None:
         for stub in self.document.stubs:
             stub.parent = stub.parent and self._uuid(stub.parent, stub.line)
             stub.depends_on = tuple(self._uuid(name, stub.line) for name in stub.depends_on)
 
-    def _add_all(self, entries: Iterable[Any], line: int, parent: str | None, priority: int) -> None:
+    def add_tasks(self, entries: Iterable[Any], line: int, parent: str | None, priority: int) -> None:
         for position, entry in enumerate(entries, 1):
             line = getattr(entry, "line", line)
             task = checked(_Task, entry, line)
             self._part_from_original(task)
             values = _values(task, parent, position, priority)
-            values["details"] = kept(values["details"], line)
+            values["details"] = typed(kept(values["details"], line))
             comments = [comment.model_dump(include=set(_Comment.model_fields)) for comment in task.comments]
             stub = self.document.add(_identity(task, parent), line, comments, **values)
             stub.revision = task.revision
             self._register(stub, task.id)
-            self._add_all(task.subtasks, line, stub.uuid, values["priority"])
+            self.add_tasks(task.subtasks, line, stub.uuid, values["priority"])
 
     def _part_from_original(self, task: _Task) -> None:
         """An entry that was copied and given another id and title is a new task."""
         original = self.by_uuid.get(task.uuid)
         if not original or task.uuid in self.by_id.get(task.id.upper(), ()):
             return
-        if self.document.item(original).values["title"].split() != task.title.split():
+        if original.values["title"].split() != task.title.split():
             task.uuid = task.revision = ""
             for comment in task.comments:
                 comment.uuid = None
@@ -217,7 +230,7 @@ def _values(task: _Task, parent: str | None, position: int, inherited: int) -> V
         "depends_on": task.depends_on + task.dependencies,
         "assignee": task.assignee and task.assignee.sessionId,
         "assigned_at": task.assignee and task.assignee.assignedAt,
-        "details": yaml_text.typed(task.details | (task.model_extra or {})),
+        "details": task.details | (task.model_extra or {}),
         "created": times.created,
         "updated": times.updated,
         "completed": times.completed,

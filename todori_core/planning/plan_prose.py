@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from todori_core.planning.plan import LAYER_WORDS, Plan, Story, Subtask
 from todori_core.planning.stories import LAYERS
-from todori_core.planning.yaml_syntax import is_yaml, lines_of_value
+from todori_core.yaml_text import is_yaml, lines_of_value
 
 
 def _spellings(*fields: str) -> str:

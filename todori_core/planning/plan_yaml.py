@@ -9,7 +9,7 @@ import yaml
 
 from todori_core.planning.plan import Story
 from todori_core.planning.plan_prose import with_prose_quoted
-from todori_core.planning.yaml_syntax import checked_loader
+from todori_core.yaml_text import LITERAL_TAG, Loader, Refusal
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ def parse(text: str) -> Document:
     """Raises yaml.YAMLError, whose line numbers are those of the text."""
     lines = [re.sub(r"^[\t ]+", _as_spaces, line).rstrip() for line in text.replace("\xa0", " ").split("\n")]
     doubts: list[tuple[int, str]] = []
-    loader = checked_loader("\n".join(with_prose_quoted(_unfenced(lines), doubts)))
+    loader = Loader("\n".join(with_prose_quoted(_unfenced(lines), doubts)))
     root = loader.get_single_node()
     repeats = list(_tidy(root, set()))
     return Document(root and loader.construct_document(root), root, repeats, doubts)
@@ -43,6 +43,8 @@ def _as_spaces(indent: re.Match[str]) -> str:
 
 def _tidy(node: yaml.Node | None, seen: set[int]) -> Iterator[tuple[int, str]]:
     """Rejoin `{title: Add a, b and c}`, which YAML splits at the comma, and yield repeated fields."""
+    if node and node.tag not in Loader.yaml_constructors and node.tag != LITERAL_TAG:
+        raise Refusal(f"a plan has no use for the tag {node.tag}", node.start_mark)
     if not isinstance(node, yaml.CollectionNode) or id(node) in seen:
         return
     seen.add(id(node))

@@ -39,12 +39,8 @@ def command(title: str | None, batch: str | None, **options: Any) -> None:
 def _read(source: str, options: dict[str, Any]) -> Sequence[NewTask]:
     """All of it is checked before the board is locked."""
     from todori_core.formats import batch
-    from todori_core.formats.spool import Spool
 
-    tasks: Spool[NewTask] = Spool()
-    for task in batch.read(source):
-        tasks.add(_with_defaults(task, options))
-    return tasks
+    return [_with_defaults(task, options) for task in batch.read(source)]
 
 
 def _with_defaults(task: NewTask, options: dict[str, Any]) -> NewTask:
