@@ -33,7 +33,7 @@ def test_a_proof_is_shown_everywhere_and_lasts_while_its_test_passes(tested):
 
     tested.team.reviewer = SILENT
     assert f"T1 passed: Double a number ({HALF}; passed checks and audit)" in tested.review()
-    assert f"- {TEST} — passes, and failed without the change" in brief(tested, "T1")
+    assert f"- {TEST} — passes, and fails when the new code does nothing" in brief(tested, "T1")
     assert grades(repo) == [("proved", TEST), ("read", None)]
     assert HALF in last_comment(repo, "T1") and "All is well here." in last_comment(repo, "T1")
     assert f"proved: <code>{TEST}</code>" in repo.read(".review-artifacts/report.html")

@@ -1,16 +1,17 @@
-"""The audit's flow: find each ticket's code, check and photograph it once, then hear a reviewer on each."""
+"""The audit's flow: find each ticket's code, establish what code can, and have a reviewer judge the rest."""
 
 import time
 
 from todori_core.audit import briefs, memo, queue, triage, verdicts
 from todori_core.audit.grading import Grader
+from todori_core.audit.judging import review_from_sprint
 from todori_core.audit.scope import Scopes
 from todori_core.audit.state import Audit, History, Scope
 from todori_core.audit.subjects import conditions, subject, wording
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.errors import TodoriError
-from todori_core.memory import branch_watch, move_log
+from todori_core.memory import branch_watch, builds, move_log
 from todori_core.sprint.state import Unit
 from todori_core.workers import assignment as assignments
 from todori_core.workers import reports, roles
@@ -66,6 +67,8 @@ class _Run:
 
                 prepare(self.scopes, self.audit, pending)
             return Turn("step")  # the files may have changed meanwhile
+        # What code can settle comes first, so that it never waits for another ticket's reviewer.
+        tickets.sort(key=lambda ticket: bool(self.audit.cases[ticket.task.id]["to_judge"]))
         return next(filter(None, map(self._review, tickets)), None)
 
     def _is_settled(self, ticket: Ticket) -> bool:
@@ -106,11 +109,15 @@ class _Run:
         known = (History.load(self.project, self.board) or History()).reviews.get(ticket.task.id)
         if known and known["subject"] == about:
             verdicts.judge(self.scopes, self.audit, ticket, known)
-        elif scope["source"] == "elsewhere":
+        elif case["faults"] or (case["doubts"] and not case["to_judge"]):
             verdicts.judge(self.scopes, self.audit, ticket, None)
+        elif not case["to_judge"]:
+            build = builds.load(self.board, ticket.task.number)
+            assert build
+            verdicts.judge(self.scopes, self.audit, ticket, review_from_sprint(case, build))
         else:
             if not (assignment := self._assignment(roles.REVIEWER, about)):
-                grader = Grader.of(self.scopes, ticket, scope)
+                grader = Grader.of(self.scopes, ticket, case)
                 grader.known_tests().save(self.project, self.board)
                 brief = briefs.for_reviewer(self.scopes, grader, case, self.audit.smoke[scope["tree"]])
                 revision = scope["revision"] if scope["at_head"] else ""

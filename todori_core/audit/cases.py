@@ -1,11 +1,15 @@
-"""The slow half of an audit: the checks and the screenshots, once for all tickets on a tree."""
+"""The slow half of an audit: the checks and screenshots, once for each tree, and the replay of proofs."""
 
 from todori_core.audit.charging import Pass
+from todori_core.audit.judging import can_pass, reasons_to_judge
+from todori_core.audit.replaying import replay_proofs
 from todori_core.audit.scope import GATED, Scopes
 from todori_core.audit.state import Audit, Case, Scope, TestOutcomes
 from todori_core.audit.subjects import wording
 from todori_core.audit.ui.inspection import inspect
 from todori_core.checks.detection import detect_checks
+from todori_core.memory import builds
+from todori_core.text import one_line
 from todori_core.workers.ticket import Ticket
 
 _ELSEWHERE = "Its commit is not on this branch, or was reverted. Switch to its branch, or merge that."
@@ -30,9 +34,11 @@ def prepare(scopes: Scopes, audit: Audit, pending: list[tuple[Ticket, Scope]]) -
             }
             outcomes.by_tree[tree] = smoke.test_outcomes()
         inspect(scopes.project, present)
-        for _, case in present:
+        for ticket, case in present:
             case["doubts"] += smoke.untested(case["scope"])
             _note_red_tests(smoke, case)
+            _replay(smoke, ticket, case)
+            case["to_judge"] = reasons_to_judge(scopes, ticket, case)
         audit.cases.update({ticket.task.id: case for ticket, case in cases})
         audit.save(scopes.project, scopes.board)
 
@@ -40,8 +46,30 @@ def prepare(scopes: Scopes, audit: Audit, pending: list[tuple[Ticket, Scope]]) -
 def _case(ticket: Ticket, scope: Scope) -> Case:
     doubts = [_ELSEWHERE] if scope["source"] == "elsewhere" else []
     return Case(
-        ticket=wording(ticket), scope=scope, faults=[], doubts=doubts, unchecked=[], red_tests=[], shots=[]
+        ticket=wording(ticket),
+        scope=scope,
+        faults=[],
+        doubts=doubts,
+        unchecked=[],
+        red_tests=[],
+        shots=[],
+        replayed=[],
+        to_judge=[],
     )
+
+
+def _replay(smoke: Pass, ticket: Ticket, case: Case) -> None:
+    """A proof whose test is red fails its ticket, also where that test was red before the ticket."""
+    build = builds.load(smoke.scopes.board, ticket.task.number)
+    if not build or case["scope"]["source"] != "built" or not can_pass(case):
+        return
+    case["replayed"] = replay_proofs(smoke, case["scope"], build)
+    if build.passed_wording != ticket.fingerprint:
+        return  # it may no longer ask for what the test shows
+    outcomes = smoke.test_outcomes()
+    for proof in case["replayed"]:
+        if outcomes.get(proof["test"]) == "failed":
+            case["faults"].append(one_line(f"{proof['test']} proved a criterion, and now fails", 300))
 
 
 def _note_red_tests(smoke: Pass, case: Case) -> None:

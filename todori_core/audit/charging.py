@@ -37,7 +37,7 @@ class Pass:
 
     @cached_property
     def red(self) -> list[tuple[Check, CheckResult]]:
-        pairs = zip(self.checks, self._results, strict=True)
+        pairs = zip(self.checks, self.results, strict=True)
         return [(check, result) for check, result in pairs if result.status in ("failed", "timeout")]
 
     def charge(self, task: int, scope: Scope) -> list[str]:
@@ -77,8 +77,8 @@ class Pass:
 
     def untested(self, scope: Scope) -> list[str]:
         """Why the checks say nothing of this work. What the gate has tested needs only their tools."""
-        pairs = list(zip(self.checks, self._results, strict=True))
-        none_ran = all(result.status == "missing" for result in self._results)
+        pairs = list(zip(self.checks, self.results, strict=True))
+        none_ran = all(result.status == "missing" for result in self.results)
         unfinished = ("missing",) if scope["source"] in GATED else ("missing", "failed", "timeout")
         return [
             f"{check.name} could not check this work. {result.inconclusive}"
@@ -88,11 +88,11 @@ class Pass:
         ]
 
     def test_outcomes(self) -> dict[str, str]:
-        return {test: outcome for result in self._results for test, outcome in (result.tests or {}).items()}
+        return {test: outcome for result in self.results for test, outcome in (result.tests or {}).items()}
 
     def as_smoke(self) -> Smoke:
         runs = []
-        for check, result in zip(self.checks, self._results, strict=True):
+        for check, result in zip(self.checks, self.results, strict=True):
             unowned = sorted(self._unowned(check, result), key=_is_chatter)
             if check.kind == "build" and len(unowned) < len(result.failures):
                 unowned = [failure for failure in unowned if failure.path]  # the rest is its log
@@ -114,12 +114,12 @@ class Pass:
             revision=self.scope["revision"],
             at_head=self.scope["at_head"] or not self.scopes.uncommitted,
             checks=runs,
-            unchecked=unchecked(self.checks, self._results),
+            unchecked=unchecked(self.checks, self.results),
             charged=sorted(self.charged),
         )
 
     @cached_property
-    def _results(self) -> list[CheckResult]:
+    def results(self) -> list[CheckResult]:
         return run_checks(self.scopes.project, self.checks, self.scope["revision"])
 
     def _charged_with(self, check: Check, failures: list[Failure]) -> list[str]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from todori_core.audit.scope import Scopes
-from todori_core.audit.state import Scope, TestOutcomes
+from todori_core.audit.state import Case, ReplayedProof, TestOutcomes
 from todori_core.checks.showings import WORDS
 from todori_core.memory import builds
 from todori_core.memory.evidence import GRADES, Evidence
@@ -19,13 +19,17 @@ class Grader:
     files: list[str]
     outcomes: dict[str, str]  # of every test at the audited tree
     build: builds.Build  # empty for work that was not built here
+    replayed: dict[str, ReplayedProof]  # by test
 
     @classmethod
-    def of(cls, scopes: Scopes, ticket: Ticket, scope: Scope) -> "Grader":
+    def of(cls, scopes: Scopes, ticket: Ticket, case: Case) -> "Grader":
+        scope = case["scope"]
         runs = TestOutcomes.load(scopes.project, scopes.board) or TestOutcomes()
         number = ticket.task.number
         build = builds.load(scopes.board, number) if scope["source"] == "built" else None
-        return cls(ticket, scope["files"], runs.by_tree.get(scope["tree"], {}), build or builds.Build(number))
+        outcomes = runs.by_tree.get(scope["tree"], {})
+        replayed = {proof["test"]: proof for proof in case["replayed"]}
+        return cls(ticket, scope["files"], outcomes, build or builds.Build(number), replayed)
 
     def known_tests(self) -> KnownTests:
         known, proving = KnownTests(), self._proving()
@@ -37,14 +41,14 @@ class Grader:
     def shown(self) -> dict[str, str]:
         """For the brief: the tests that the sprint cited or that lie in its files, passing ones first."""
         cited = [entry["test"] for entry in self.build.evidence if entry["test"]]
-        files, proving = set(self.files), self._proving()
+        files = set(self.files)
         own = [test for test in self.outcomes if test.partition("::")[0] in files]
         shown = {}
         for test in sorted([*cited, *own], key=lambda test: not self._passes(test)):
             if not self._passes(test):
                 shown[test] = _NOT_PASSING[self.outcomes.get(test)]
-            elif test in proving:
-                shown[test] = "passes, and failed without the change when it was built"
+            elif test in self.replayed:
+                shown[test] = self.replayed[test]["shown"]
             else:
                 shown[test] = "passes"
         return shown
@@ -52,7 +56,7 @@ class Grader:
     def grade(self, cited: list[Evidence]) -> list[Evidence]:
         """For each criterion, the stronger of the reviewer's evidence and the sprint's that still holds."""
         earlier = {
-            self.build.criteria[entry["criterion"] - 1]: entry
+            self.build.criteria[entry["criterion"] - 1]: self._regraded(entry)
             for entry in self.build.evidence
             if entry["criterion"] <= len(self.build.criteria) and self._passes(entry["test"])
         }
@@ -60,15 +64,22 @@ class Grader:
         for number, text in enumerate(self.ticket.criteria, 1):
             if not (entry := by_number.get(number)):
                 continue
-            if not self._passes(entry["test"]):  # a kept verdict may be older than this run
-                entry = {**entry, "grade": "read", "test": None}
+            entry = self._regraded(entry)  # a kept verdict may be older than this run
             if (kept := earlier.get(text)) and GRADES.index(kept["grade"]) < GRADES.index(entry["grade"]):
                 entry = {**entry, "grade": kept["grade"], "test": kept["test"]}
             graded.append(entry)
         return graded
 
-    def _proving(self) -> set[str | None]:
-        return {entry["test"] for entry in self.build.evidence if entry["grade"] == "proved"}
+    def _regraded(self, entry: Evidence) -> Evidence:
+        """The evidence, with the grade that this audit's own runs give its test."""
+        if not self._passes(entry["test"]):
+            return {**entry, "grade": "read", "test": None}
+        if entry["test"] in self._proving():
+            return {**entry, "grade": "proved"}
+        return {**entry, "grade": "tested"}
+
+    def _proving(self) -> set[str]:
+        return {test for test, proof in self.replayed.items() if proof["holds"]}
 
     def _passes(self, test: str | None) -> bool:
         return self.outcomes.get(test or "") not in _NOT_PASSING

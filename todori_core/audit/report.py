@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cache
 
 from todori_core.audit import artifacts
+from todori_core.audit.judging import method_text
 from todori_core.audit.state import Evidence, Finding, Result, Review, Scope, Smoke
 from todori_core.board.store import Board
 from todori_core.errors import TodoriError
@@ -72,6 +73,7 @@ def _page(project: Project, board: Board, results: list[Result], passes: list[Sm
             passes=passes,
             builds={result["task"]: builds.load(board, result["task"]) for result in results},
             label=label,
+            method_text=method_text,
             excerpt=excerpt,
             embedded=embedded,
             unmet_in=_unmet_in,

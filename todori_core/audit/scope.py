@@ -35,8 +35,8 @@ class Scopes:
         if scope := self._built(ticket.task):
             return scope
         planned = self.existing(ticket.planned_files)
-        if commits := self._mentioning(ticket.task):
-            files = sorted({*self._files_of(commits), *planned})
+        if commits := self.commits_naming(ticket.task):
+            files = sorted({*self.files_of(commits), *planned})
             at_head = set(files).isdisjoint(self.uncommitted)
             return self._scope("commits", at_head, files, commits)
         if planned:
@@ -79,7 +79,7 @@ class Scopes:
             return None
         recorded = build.commits if build else []
         found = self._branch.find(task.uuid, recorded)
-        files = build.files if build and recorded else self._files_of(found.commits)
+        files = build.files if build and recorded else self.files_of(found.commits)
         if not found.is_missing(task.status == "done"):
             return self._scope("built", True, files, found.commits if found.state == "kept" else [])
         is_given_up = records.load(self.board, GIVEN_UP, str(task.number))
@@ -87,7 +87,7 @@ class Scopes:
             return self._scope("elsewhere", True, files)
         return None
 
-    def _mentioning(self, task: Task) -> list[str]:
+    def commits_naming(self, task: Task) -> list[str]:
         """People's own commits that name the ticket."""
         name, since = re.compile(rf"(?<![\w-]){task.id}\b"), seconds_of(task.created)
         return [
@@ -96,7 +96,9 @@ class Scopes:
             if time >= since and trailers.TASK not in message and name.search(message)
         ]
 
-    def _files_of(self, commits: list[str]) -> list[str]:
+    def files_of(self, commits: list[str]) -> list[str]:
+        if not commits:
+            return []
         options = ("--stdin", "--root", "--no-commit-id", "-r", "-z", "--name-only", "--no-renames")
         paths = self.git.fields("diff-tree", *options, stdin="".join(f"{c}\n" for c in commits).encode())
         return sorted({path for path in paths if not is_own(path)})

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NotRequired, TypedDict
 
+from todori_core.board.versioned import Document
 from todori_core.memory.evidence import Evidence as Graded
 from todori_core.workers.stored import Stored
 
@@ -55,6 +56,14 @@ class Shot(TypedDict):
     notes: list[str]  # console errors and failed requests
 
 
+class ReplayedProof(TypedDict):
+    """A test that proved a criterion in the sprint, tried again on the audited code."""
+
+    test: str
+    holds: bool
+    shown: str
+
+
 class Case(TypedDict):
     """All that code can establish about a ticket before its reviewer starts."""
 
@@ -65,6 +74,8 @@ class Case(TypedDict):
     unchecked: list[str]
     red_tests: list[str]  # checks whose failures may be this ticket's, if its files were guessed wrong
     shots: list[Shot]
+    replayed: list[ReplayedProof]
+    to_judge: list[str]  # why it needs a reviewer
 
 
 class Evidence(TypedDict):
@@ -110,11 +121,21 @@ class Request(Stored):
     references: list[str] = field(default_factory=list)
 
 
+def _audit_from_version_1(old: Document) -> Document:
+    """Its open cases are made again, with replays. A reviewer has judged each of its results."""
+    results = {}
+    for task, result in old.get("results", {}).items():
+        case = {**result["case"], "replayed": [], "to_judge": ["an earlier Todori began this audit"]}
+        results[task] = {**result, "case": case}
+    return {**old, "cases": {}, "results": results}
+
+
 @dataclass
 class Audit(Stored):
     """One run, from its first step to its report. Tickets are keyed by id."""
 
     kind = "audit-run"
+    upgrades = (_audit_from_version_1,)
 
     started: float = 0
     settings: str = ""  # stands for those under which the cases were made

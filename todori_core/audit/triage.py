@@ -1,6 +1,7 @@
 """The end of an audit: a card for each ticket that did not pass, and sending those back."""
 
 from todori_core.audit import memo, queue
+from todori_core.audit.judging import was_judged
 from todori_core.audit.state import Audit, History, Request, Result, Smoke, TestOutcomes
 from todori_core.board import moves, queries
 from todori_core.board.store import Board
@@ -8,7 +9,7 @@ from todori_core.board.task import Task, task_id
 from todori_core.errors import TodoriError
 from todori_core.memory import move_log
 from todori_core.sprint.preflight import NOT_CHECKED
-from todori_core.text import one_line
+from todori_core.text import counted, one_line
 from todori_core.workers import assignment as assignments
 from todori_core.workers.assignment import Assignment
 from todori_core.workers.ticket import AUTHOR
@@ -87,6 +88,12 @@ def _summary(board: Board, results: list[Result], passes: list[Smoke]) -> list[s
     lines += dict.fromkeys(f"{NOT_CHECKED} {reason}" for reason in gaps)
     if red := sorted({check["name"] for smoke in passes for check in smoke["checks"] if check["unowned"]}):
         lines.append(f"Failing in the repository, charged to no ticket: {', '.join(red)}. See: todori checks")
+    replayed = sum(len(result["case"]["replayed"]) for result in results)
+    judged = sum(was_judged(result) for result in results)
+    lines.append(
+        f"Code replayed {counted(replayed, 'proof')}, "
+        f"and a reviewer judged {judged} of {counted(len(results), 'ticket')}."
+    )
     outcomes = [result["outcome"] for result in results]
     unverified = f", {outcomes.count('unverified')} not verified" if "unverified" in outcomes else ""
     done = f"{outcomes.count('passed')} moved to {board.roles['done']}"

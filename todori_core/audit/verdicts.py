@@ -4,6 +4,7 @@ import time
 
 from todori_core.audit import memo
 from todori_core.audit.grading import Grader
+from todori_core.audit.judging import method_text
 from todori_core.audit.scope import GUESSED, Scopes
 from todori_core.audit.state import (
     Audit,
@@ -85,15 +86,18 @@ def judge(scopes: Scopes, audit: Audit, ticket: Ticket, review: Review | None, d
     established = ""
     with board.transaction(AUTHOR):
         if review and outcome == "passed":
-            result["graded"] = Grader.of(scopes, ticket, case["scope"]).grade(review.get("graded", []))
+            result["graded"] = Grader.of(scopes, ticket, case).grade(review.get("graded", []))
             _keep_evidence(board, ticket, result["graded"])
             proof = _proof(case, audit.smoke[case["scope"]["tree"]])
             moves.move(board, task.number, board.roles["done"], proof=proof)
             established = labels.verified(proof, ",".join(entry["grade"] for entry in result["graded"]))
-            News.tell(project, board, f"{task.id} passed: {one_line(task.title, 60)} ({established})")
+            passed = f"{task.id} passed: {one_line(task.title, 60)} ({established})"
+            News.tell(project, board, f"{passed}. {method_text(result)}")
         elif outcome == "failed":
             for member in (task, *ticket.subtasks):
                 changes.edit(board, member.number, proof="")
+            if any(item["severity"] == "bug" for item in findings):
+                _overturn_sprints_verdict(board, task)
             if case["scope"]["at_head"] and set(case["scope"]["files"]).intersection(scopes.uncommitted):
                 News.tell(project, board, f"{task.id} is judged at HEAD. If you have mended it, commit that.")
         _comment(board, task, result, established)
@@ -110,6 +114,13 @@ def _keep_evidence(board: Board, ticket: Ticket, graded: list[Graded]) -> None:
     build = builds.load(board, ticket.task.number) or builds.Build(ticket.task.number)
     build.audited_criteria, build.audited = ticket.criteria, graded
     builds.save(board, build)
+
+
+def _overturn_sprints_verdict(board: Board, task: Task) -> None:
+    """Once a reviewer has found a bug, no replay alone may pass the ticket."""
+    if build := builds.load(board, task.number):
+        build.passed_wording = ""
+        builds.save(board, build)
 
 
 def _uncommitted(scopes: Scopes, revision: str, evidence: list[Evidence]) -> str:
@@ -144,7 +155,7 @@ def _proof(case: Case, smoke: Smoke) -> Proof:
 def _comment(board: Board, task: Task, result: Result, established: str) -> None:
     """The next builder's brief quotes this."""
     review = result["review"]
-    notes = [f"{established[0].upper()}{established[1:]}."] if established else []
+    notes = [f"{established[0].upper()}{established[1:]}.", method_text(result)] if established else []
     if review:
         notes += [item["line"] for item in review["findings"] if item["severity"] != "bug"]
         notes += prose_lines(review.get("prose", []))

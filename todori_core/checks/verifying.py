@@ -1,4 +1,4 @@
-"""Replaying the proofs that commits carry, with no model and no board."""
+"""Replaying proofs, for `todori verify` and for the audit, with no model and no board."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,8 @@ from todori_core.checks import trailers
 from todori_core.checks.change import Change
 from todori_core.checks.detection import detect_checks
 from todori_core.checks.proofs import Prover
-from todori_core.checks.results import Failure
+from todori_core.checks.results import CheckResult, Failure
+from todori_core.checks.selection import SelectedRun
 from todori_core.checks.showings import PROVING, WORDS, Showing
 from todori_core.checks.touched_tests import TouchedTest, definition_of
 from todori_core.errors import TodoriError
@@ -43,10 +44,8 @@ def verify(project: Project, revisions: str) -> Iterator[VerifiedCommit]:
     )
     for commit in commits:
         message = git("log", "-1", "--no-show-signature", "--format=%B", commit)
-        proofs, shown = trailers.proofs_in(message), {}
-        if proofs:
-            shown = _replay(project, checks, commit, list(dict.fromkeys(proof.test for proof in proofs)))
-        replays = [Replay(*proof, *shown[proof.test]) for proof in proofs]
+        proofs = trailers.proofs_in(message)
+        replays = _replay_commit(project, checks, commit, proofs) if proofs else []
         yield VerifiedCommit(commit, message.partition("\n")[0], replays)
 
 
@@ -73,10 +72,9 @@ def _commits(project: Project, revisions: str) -> list[str]:
     return found.split()[::-1]
 
 
-def _replay(
-    project: Project, checks: list[Check], commit: str, tests: list[str]
-) -> dict[str, tuple[bool, str]]:
-    """By test: whether its proof holds, and what was shown. The commands are never the commit's."""
+def _replay_commit(
+    project: Project, checks: list[Check], commit: str, proofs: list[trailers.Proof]
+) -> list[Replay]:
     git = Git(project.root)
     base = git.optional("rev-parse", "--quiet", "--verify", f"{commit}^")
     if not base:
@@ -86,25 +84,47 @@ def _replay(
         )
     if missing := next((check.missing for check in checks if check.missing), ""):
         raise TodoriError(f"The tests cannot be run: {missing}", "Then verify again.")
-    change = Change(git, base, commit)
+    return replay(project, checks, Change(git, base, commit), proofs)
+
+
+def replay(
+    project: Project,
+    checks: list[Check],
+    change: Change,
+    proofs: list[trailers.Proof],
+    results: list[CheckResult] | None = None,
+) -> list[Replay]:
+    """Whether each proof's test passes with the change, and fails without it.
+
+    `results` are the checks' on the change's candidate. They save a run, if the caller has them.
+    """
     prover = Prover(project, change, checks, project.settings.check_timeout, may_install=False)
+    tests = list(dict.fromkeys(proof.test for proof in proofs))
     written = [test for source in change.after.values() for test in source.tests]
     found: dict[str, TouchedTest] = {}
     failures: dict[str, Failure] = {}
-    for check in checks:
-        run = prover.run(commit, [(check.name, test) for test in tests if test not in found])
+    for index, check in enumerate(checks):
+        wanted = [test for test in tests if test not in found]
+        if results:
+            run = SelectedRun()
+            run.add(results[index], wanted)
+        else:
+            run = prover.run(change.candidate, [(check.name, test) for test in wanted])
         failures |= run.failures
         for test, outcome in run.outcomes.items():
             found[test] = TouchedTest(test, check.name, outcome, None, definition_of(test, written))
-    shown = {
-        test: (showing in PROVING, _words(showing, failures.get(test)))
-        for test, showing in prover.show(list(found.values())).items()
-    }
-    return {test: shown.get(test, (False, "is not run by any of the project's checks")) for test in tests}
+    showings = prover.show(list(found.values()))
+    replays = []
+    for criterion, test in proofs:
+        showing = showings.get(test)
+        replays.append(Replay(criterion, test, showing in PROVING, _words(showing, failures.get(test))))
+    return replays
 
 
-def _words(showing: Showing, failure: Failure | None) -> str:
+def _words(showing: Showing | None, failure: Failure | None) -> str:
     """A red test comes with its error, since the clone may just lack a step of the project's set-up."""
+    if showing is None:
+        return "is not run by any of the project's checks"
     if failure and failure.message:
         return f"{WORDS[showing]}: {one_line(failure.message)[:200]}"
     return WORDS[showing]

@@ -32,7 +32,7 @@ def run(context: Context) -> None:
         build.commits.append(unit.commit)
         build.files, build.follow_ups = sorted({*build.files, *files}), follow_ups
         build.evidence, build.accepted = unit.review.evidence, unit.review.accepted
-        build.criteria = criteria
+        build.criteria, build.passed_wording = criteria, unit.review.passed_wording
         approvals.forget(board, unit.task)
         move_to_qa(board, unit.task, summary.built_comment(unit), proof)
 

@@ -1,0 +1,44 @@
+"""Replaying the proofs of a ticket that the sprint built, on the code as it is now.
+
+A later commit can make a test red, or make it pass whatever the ticket's code does. So the change that is
+tried ends at HEAD, and starts at HEAD with the ticket's files put back as they were before it.
+"""
+
+from todori_core.audit.charging import Pass
+from todori_core.audit.state import ReplayedProof, Scope
+from todori_core.checks import verifying
+from todori_core.checks.change import Change
+from todori_core.checks.trailers import Proof
+from todori_core.memory.builds import Build
+from todori_core.workspace.git import Git
+
+
+def replay_proofs(smoke: Pass, scope: Scope, build: Build) -> list[ReplayedProof]:
+    """One entry for each test that proved a criterion in the sprint."""
+    proofs = [
+        Proof(entry["criterion"], entry["test"])
+        for entry in build.evidence
+        if entry["grade"] == "proved" and entry["test"]
+    ]
+    replayed: dict[str, ReplayedProof] = {}
+    # A ticket that came back has several commits, and a test may belong to any of them.
+    for commit in reversed(scope["commits"] or build.commits):
+        change = _change_since(smoke.scopes.git, commit, scope) if proofs else None
+        if change is None:
+            break
+        for replay in verifying.replay(smoke.scopes.project, smoke.checks, change, proofs, smoke.results):
+            # What follows the colon is the project's own output, which stays off the ticket.
+            shown = replay.shown.partition(": ")[0]
+            replayed[replay.test] = ReplayedProof(test=replay.test, holds=replay.holds, shown=shown)
+        proofs = [proof for proof in proofs if not replayed[proof.test]["holds"]]
+    return list(replayed.values())
+
+
+def _change_since(git: Git, commit: str, scope: Scope) -> Change | None:
+    """What has happened to the ticket's files, from that commit on. None if git lacks its parent."""
+    parent = git.optional("rev-parse", "--quiet", "--verify", f"{commit}^")
+    if not parent:
+        return None
+    head = scope["revision"]
+    without = Change(git, head, head).variant(head, dict.fromkeys(scope["files"], parent), {})
+    return Change(git, without, head)
