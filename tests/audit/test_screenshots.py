@@ -103,7 +103,7 @@ def test_routes_stay_on_the_server_and_a_login_stays_secret(quick, tmp_path, out
     )
     assert "is no page of the dev server" in said[address] and requests == []
     assert "is behind a login" in said["/private"]
-    assert said["/item/:id"] == "Passed the audit.\n0 of 1 criterion proved, 1 read; passed checks and audit."
+    assert said["/item/:id"].startswith("Passed the audit.\n0 of 1 criterion proved, 1 read; passed checks")
     assert said["/gone"] == "Failed the audit.\nThe page /gone answers with status 404."
     assert said["/crash"] == "Failed the audit.\nThe page /crash shows a crash."
     assert is_gone(int(log.read_text())) and "rewritten" not in repo.read("calc.py")

@@ -36,7 +36,6 @@ def test_a_spec_goes_through_all_four_skills_to_done(host, shop):
 
     tiers = {(job.agent, job.model.split("-")[1]) for job in team.jobs}
     assert tiers == {
-        ("ae-investigator", "haiku"),
         ("ae-architect", "opus"),
         ("ae-builder", "sonnet"),
         ("ae-reviewer", "sonnet"),
@@ -47,7 +46,7 @@ def test_a_spec_goes_through_all_four_skills_to_done(host, shop):
     assert not any("Criteria:" in request.text for request in host.model.requests_for("main"))
     assert shop.json("show", "T5")["build"]["rounds"] == 1
     assert shop.json("show", "T1")["build"]["workers"][0] | {"model": ""} == {
-        "agent": "ae-investigator",
+        "agent": "ae-architect",
         "model": "",
         "tokens": 120,
         "overhead": 100,
