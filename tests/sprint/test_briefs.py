@@ -20,7 +20,10 @@ def test_briefs(tested, snapshot):
     repo.run("move", "T1", "Backlog")
     repo.run("move", "T1", "Sprint")
     with repo.project.open_board() as board:
-        details = {"files": ["calc.py", "tests/test_calc.py", "tests/", "new.py"], "decisions": ["Floats count too"]}
+        details = {
+            "files": ["calc.py", "tests/test_calc.py", "tests/", "new.py"],
+            "decisions": ["Floats count too"],
+        }
         changes.edit(
             board, 1, description="As a user, I want to double, so that I save time.", details=details
         )
