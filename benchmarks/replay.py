@@ -105,7 +105,12 @@ def spare_branch(repo: Repository, settings: str) -> Iterator[None]:
         Repository(home).write(
             {"todori/config.toml": settings, "git": "[user]\nname = Replay\nemail = replay@example.com\n"}
         )
-        variables = {"XDG_CONFIG_HOME": home, "CLAUDE_CONFIG_DIR": home, "GIT_CONFIG_GLOBAL": f"{home}/git"}
+        variables = {
+            "XDG_CONFIG_HOME": home,
+            "XDG_DATA_HOME": home,
+            "CLAUDE_CONFIG_DIR": home,
+            "GIT_CONFIG_GLOBAL": f"{home}/git",
+        }
         variables["SANDBOX_RUNTIME"] = "1"  # a step then starts no job, whose CPU time would be missed
         repo.git("switch", "-c", BRANCH)
         try:

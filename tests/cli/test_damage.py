@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import pytest
 from tests.support.repository import Repository
 from tests.support.waiting import eventually
 from todori_core.board import backups
+from todori_core.workspace.system import boards_folder
 
 DAMAGE = {
     "emptied": lambda data: b"",
@@ -67,7 +69,15 @@ def test_hidden_damage_never_reaches_a_backup_and_stops_further_work(filled):
     assert filled.json("add", "After")["id"] == "T5"
 
 
+def test_with_every_backup_beside_it_damaged_the_board_comes_from_the_data_folder(filled):
+    path = filled.project.board_path
+    for file in (path, *backups.existing(path)):
+        file.write_bytes(b"x")
+    assert filled.json("recover")["tasks"] == 3
+
+
 def test_a_damaged_backup_is_passed_over(filled):
+    shutil.rmtree(boards_folder())
     path = filled.project.board_path
     for file in (path, backups.existing(path)[0]):
         file.write_bytes(b"")
@@ -75,6 +85,7 @@ def test_a_damaged_backup_is_passed_over(filled):
 
 
 def test_with_no_backup_the_board_stays_and_the_way_out_is_named(filled):
+    shutil.rmtree(boards_folder())
     path = filled.project.board_path
     for file in (path, *backups.existing(path)):
         file.write_bytes(b"x")

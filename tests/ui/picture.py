@@ -72,7 +72,9 @@ async def draw(project):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(CLAUDE_CONFIG_DIR=folder, XDG_CONFIG_HOME=folder, TMPDIR=folder)
+        os.environ.update(
+            CLAUDE_CONFIG_DIR=folder, XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder, TMPDIR=folder
+        )
         fill(project := Project(Path(folder, "shop")))
         picture = asyncio.run(draw(project))
     # With no web font, the picture fetches nothing.

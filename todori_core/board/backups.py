@@ -4,18 +4,22 @@ import os
 import sqlite3
 import sys
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
 from todori_core.board import damage
-from todori_core.board.store import UNCOPIED
 from todori_core.clock import now
 
 SMALL_BYTES = 1_000_000  # copying and checking this much takes a few milliseconds
 BULK_ROWS = 2_000  # whoever changes this many rows is no quick command
 PAUSE_SECONDS = 30
 KEPT_NEWEST, KEPT_DAYS = 2, 5
+MOST_BEFORE_BULK, FEWEST_BEFORE_BULK = 20, 3
+BEFORE_BULK_BYTES = 200_000_000  # for all of them together
+BEFORE_BULK = ".before-bulk-change.db"
 _KEPT_FOR_GOOD = ".kept.db"
+_STALE_DRAFT_SECONDS = 600
 
 
 def folder(board: Path) -> Path:
@@ -24,8 +28,13 @@ def folder(board: Path) -> Path:
 
 def existing(board: Path) -> list[Path]:
     """The newest comes first."""
-    names = os.listdir(folder(board)) if folder(board).is_dir() else []
-    return [folder(board) / name for name in sorted(names, reverse=True) if name.endswith(".db")]
+    return copies_in(folder(board))
+
+
+def copies_in(place: Path) -> list[Path]:
+    """The newest comes first."""
+    names = os.listdir(place) if place.is_dir() else []
+    return [place / name for name in sorted(names, reverse=True) if name.endswith(".db")]
 
 
 def stamp() -> str:
@@ -33,7 +42,23 @@ def stamp() -> str:
     return f"{now().replace(':', '')}-{os.urandom(2).hex()}"
 
 
-def after_writing(board: Path, db: sqlite3.Connection, rows: int, tasks_changed: bool) -> None:
+def stamp_of(copy: Path) -> str:
+    return copy.name[: len(stamp())]
+
+
+def is_due(board: Path) -> bool:
+    """Whether the newest copy lacks a change to a task."""
+    return os.path.exists(_due_mark(board))
+
+
+def after_writing(
+    board: Path,
+    db: sqlite3.Connection,
+    rows: int,
+    *,
+    tasks_changed: bool,
+    outside_folder: Callable[[], Path | None],
+) -> None:
     """A small board is copied at once; a large one now and then, by a process that nobody waits for.
 
     A change that has to wait is marked, so that even a command that only reads makes its copy later.
@@ -42,33 +67,63 @@ def after_writing(board: Path, db: sqlite3.Connection, rows: int, tasks_changed:
         small = board.stat().st_size <= SMALL_BYTES
         if not ((small and tasks_changed) or rows >= BULK_ROWS or _take_turn(board)):
             if tasks_changed:
-                Path(f"{board}{UNCOPIED}").touch()
+                Path(_due_mark(board)).touch()
             return
         # The sandbox ends a command's children with it.
         if small or rows >= BULK_ROWS or os.environ.get("SANDBOX_RUNTIME"):
             make(board, db)
         else:
-            _make_in_background(board)
+            _make_in_background(board, outside_folder())
 
 
 def make(board: Path, db: sqlite3.Connection) -> Path:
     """Raises sqlite3.DatabaseError for a damaged board, and leaves word of it for the next command."""
-    _prepare_folder(board)
-    Path(f"{board}{UNCOPIED}").unlink(missing_ok=True)
-    name = stamp()
-    draft, backup = folder(board) / f"{name}.draft", folder(board) / f"{name}.db"
-    try:
-        copy(db, draft)
-        damage.check_file(draft)
-        draft.rename(backup)
-    except sqlite3.DatabaseError as error:
-        if damage.is_damage(error):
-            damage.mark(board).touch()
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
-    _prune(board)
-    return backup
+    Path(_due_mark(board)).unlink(missing_ok=True)
+    return _make_checked(board, db, ".db")
+
+
+def make_before_bulk_change(board: Path) -> None:
+    """Call it before the change is committed, while a second connection still sees the board without it."""
+    with suppress(OSError, sqlite3.Error), closing(connect(board)) as db:
+        db.execute("BEGIN")
+        if db.execute("SELECT 1 FROM tasks").fetchone():
+            _make_checked(board, db, BEFORE_BULK)
+
+
+def make_alone(board: str, outside_folder: str) -> None:
+    """The work of the process in the background."""
+    damage.check_size(Path(board))
+    with closing(connect(Path(board))) as db:
+        make(Path(board), db)
+    if outside_folder:
+        pass_on(Path(board), Path(outside_folder))
+
+
+def pass_on(board: Path, place: Path) -> None:
+    """Give another folder the copies that it lacks. It thins them out by the same rules."""
+    import shutil
+
+    for backup in existing(board):
+        if (place / backup.name).exists():
+            continue
+        draft = place / f"{stamp()}.draft"
+        try:
+            with suppress(FileNotFoundError):  # another process has thinned it out
+                shutil.copyfile(backup, draft)
+                draft.replace(place / backup.name)
+        finally:
+            draft.unlink(missing_ok=True)
+    _thin_out(place)
+
+
+def connect(board: Path) -> sqlite3.Connection:
+    """To a board that exists, with no upgrade and no copy afterwards."""
+    return sqlite3.connect(f"{board.absolute().as_uri()}?mode=rw", uri=True)
+
+
+def begun(db: sqlite3.Connection) -> str:
+    """When the board was made. All its copies say the same."""
+    return str(db.execute("SELECT min(applied) FROM migrations").fetchone()[0])
 
 
 def copy(db: sqlite3.Connection, target: Path) -> None:
@@ -82,6 +137,28 @@ def keep_newest(board: Path) -> None:
     for newest in existing(board)[:1]:
         if not newest.name.endswith(_KEPT_FOR_GOOD):
             newest.rename(newest.with_suffix(_KEPT_FOR_GOOD))
+
+
+def _due_mark(board: Path) -> str:
+    return f"{board}-uncopied"
+
+
+def _make_checked(board: Path, db: sqlite3.Connection, ending: str) -> Path:
+    _prepare_folder(board)
+    name = stamp()
+    draft, backup = folder(board) / f"{name}.draft", folder(board) / f"{name}{ending}"
+    try:
+        copy(db, draft)
+        damage.check_file(draft)
+        draft.rename(backup)
+    except sqlite3.DatabaseError as error:
+        if damage.is_damage(error):
+            damage.mark(board).touch()
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+    _thin_out(folder(board))
+    return backup
 
 
 def _prepare_folder(board: Path) -> None:
@@ -99,12 +176,13 @@ def _take_turn(board: Path) -> bool:
     return True
 
 
-def _make_in_background(board: Path) -> None:
+def _make_in_background(board: Path, outside_folder: Path | None) -> None:
     import subprocess
 
-    program = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as b; b.make_alone(sys.argv[2])"
+    program = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as b; b.make_alone(*sys.argv[2:])"
+    arguments = [Path(__file__).parents[2], board.absolute(), outside_folder or ""]
     subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", program, Path(__file__).parents[2], board.absolute()],
+        [sys.executable, "-I", "-S", "-c", program, *map(str, arguments)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -112,19 +190,21 @@ def _make_in_background(board: Path) -> None:
     )
 
 
-def make_alone(path: str) -> None:
-    board = Path(path)
-    damage.check_size(board)
-    with closing(sqlite3.connect(f"{board.as_uri()}?mode=rw", uri=True)) as db:
-        make(board, db)
-
-
-def _prune(board: Path) -> None:
-    copies = [path for path in existing(board) if not path.name.endswith(_KEPT_FOR_GOOD)]
-    last_of_day = {path.name[:10]: path for path in reversed(copies)}
-    for path in set(copies[KEPT_NEWEST:]) - set(sorted(last_of_day.values())[-KEPT_DAYS:]):
+def _thin_out(place: Path) -> None:
+    copies = copies_in(place)
+    before_bulk = [path for path in copies if path.name.endswith(BEFORE_BULK)]
+    ordinary = [path for path in copies if not path.name.endswith((BEFORE_BULK, _KEPT_FOR_GOOD))]
+    last_of_day = {path.name[:10]: path for path in reversed(ordinary)}
+    for path in set(ordinary[KEPT_NEWEST:]) - set(sorted(last_of_day.values())[-KEPT_DAYS:]):
         path.unlink(missing_ok=True)
-    for name in os.listdir(folder(board)):
-        with suppress(FileNotFoundError):  # a killed process leaves its draft
-            if name.endswith(".draft") and time.time() - (folder(board) / name).stat().st_mtime > 600:
-                (folder(board) / name).unlink()
+    with suppress(FileNotFoundError):  # another process is at it too
+        for path in before_bulk[FEWEST_BEFORE_BULK:]:
+            count = before_bulk.index(path) + 1
+            if count > MOST_BEFORE_BULK or count * path.stat().st_size > BEFORE_BULK_BYTES:
+                path.unlink()
+        for name in os.listdir(place):  # a killed process leaves its draft
+            if (
+                name.endswith(".draft")
+                and time.time() - (place / name).stat().st_mtime > _STALE_DRAFT_SECONDS
+            ):
+                (place / name).unlink()

@@ -1,14 +1,13 @@
-"""Columns, and the four roles that point at them."""
+"""Finding and making columns."""
 
-from todori_core.board import records
+from todori_core.board.roles import add_column, column_names
 from todori_core.board.store import Board
-from todori_core.board.task import Role
 from todori_core.errors import TodoriError
 from todori_core.text import folded, one_line
 
 
 def names(board: Board) -> list[str]:
-    return [name for (name,) in board.db.execute("SELECT name FROM columns ORDER BY position")]
+    return column_names(board.db)
 
 
 def resolve(board: Board, name: str, *, create: bool = False) -> str:
@@ -28,28 +27,6 @@ def resolve(board: Board, name: str, *, create: bool = False) -> str:
             f'There is no column "{one_line(name)}". The board has: {", ".join(existing)}.',
             "Name one of these, or make it with: todori move ID COLUMN --create",
         )
-    return _create(board, one_line(name))
-
-
-def assign_roles(board: Board, roles: dict[Role, str]) -> None:
-    """Point the roles at these columns. A role that gets a new name takes its column along."""
     with board.transaction():
-        for role, name in roles.items():
-            existing = {folded(column): column for column in names(board)}
-            previous = board.roles.get(role)
-            current = existing.get(folded(name), None if previous in roles.values() else previous)
-            if current is None:
-                _create(board, name)
-            elif current != name:
-                board.db.execute("UPDATE columns SET name = ? WHERE name = ?", (name, current))
-        board.roles = roles
-        records.save(board, "board", "roles", roles)
-        board.touched.update(number for (number,) in board.db.execute("SELECT number FROM tasks"))
-
-
-def _create(board: Board, name: str) -> str:
-    with board.transaction():
-        board.db.execute(
-            "INSERT OR IGNORE INTO columns SELECT ?, coalesce(max(position), 0) + 1 FROM columns", (name,)
-        )
-    return name
+        add_column(board.db, one_line(name))
+    return one_line(name)

@@ -39,10 +39,11 @@ def _shown(name: str, value: object) -> str:
 
 def record(board: Board, task: int, kind: Kind, data: dict[str, Any] | None = None) -> None:
     board.tasks_changed = True
-    board.db.execute(
+    added = board.db.execute(
         "INSERT INTO events (task, kind, actor, data, at) VALUES (?, ?, ?, ?, ?)",
         (task, kind, board.actor, json.dumps(data or {}), now()),
     )
+    board.first_event = board.first_event or added.lastrowid
 
 
 def of_task(board: Board, task: int) -> list[Event]:

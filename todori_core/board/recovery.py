@@ -2,12 +2,12 @@
 
 import shutil
 import sqlite3
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from todori_core.board import backups, damage
-from todori_core.errors import TodoriError
 from todori_core.text import counted
 
 SIDE_FILES = ("-wal", "-shm", "-journal")
@@ -18,9 +18,13 @@ class Backup(NamedTuple):
     tasks: int
     last_change: str | None
 
-    def __str__(self) -> str:
+    @property
+    def summary(self) -> str:
         dated = f", last changed {self.last_change[:19].replace('T', ' ')} UTC" if self.last_change else ""
-        return f"{counted(self.tasks, 'task')}{dated}: {self.path}"
+        return f"{counted(self.tasks, 'task')}{dated}"
+
+    def __str__(self) -> str:
+        return f"{self.summary}: {self.path}"
 
     def as_json(self) -> dict[str, object]:
         return {**self._asdict(), "path": str(self.path)}
@@ -36,27 +40,22 @@ def describe(path: Path) -> Backup | None:
     return None
 
 
-def recover(board: Path, source: Path | None = None, *, force: bool = False) -> tuple[Backup, Path | None]:
-    """Returns the backup that was used, and where the replaced board now lies. The caller holds the lock."""
-    backup = next(filter(None, map(describe, [source] if source else backups.existing(board))), None)
-    if not force and _is_sound(board):
-        raise TodoriError(
-            "The board is not damaged, and a backup may lack its latest changes.",
-            "To go back all the same, add --force. For a removed task, use: todori restore ID",
-        )
-    if backup is None and source:
-        raise TodoriError(f"{source} is not a sound board.", "See the backups with: todori backup --list")
-    if backup is None and not board.exists():
-        raise TodoriError("This project has no board and no backup.", 'Add a task with: todori add "TITLE"')
-    if backup is None:
-        raise TodoriError(
-            "There is no sound backup.",
-            f"Move {board} away, and a new board starts from .todori/tasks.yaml if there is one.",
-        )
+def first_sound(paths: Iterable[Path]) -> Backup | None:
+    return next(filter(None, map(describe, paths)), None)
+
+
+def was_worked_on(path: Path) -> bool:
+    """Whether a board or a copy holds more than what was imported."""
+    with damage.open_copy(path) as db:
+        return bool(db.execute("SELECT 1 FROM events WHERE actor <> 'import'").fetchone())
+
+
+def put_in_place(board: Path, backup: Path) -> Path | None:
+    """Returns where the replaced board now lies. The caller holds the lock."""
     draft = board.with_name(f"{board.name}-draft")
     try:
         draft.unlink(missing_ok=True)
-        with damage.open_copy(backup.path) as db:
+        with damage.open_copy(backup) as db:
             backups.copy(db, draft)
         _carry_counters(board, draft)
         aside = set_aside(board)
@@ -65,7 +64,7 @@ def recover(board: Path, source: Path | None = None, *, force: bool = False) -> 
         raise damage.explain(board, error) from error
     finally:
         draft.unlink(missing_ok=True)
-    return backup, aside
+    return aside
 
 
 def set_aside(board: Path) -> Path | None:
@@ -83,10 +82,10 @@ def set_aside(board: Path) -> Path | None:
 
 def _connect(board: Path) -> closing[sqlite3.Connection]:
     damage.check_size(board)
-    return closing(sqlite3.connect(f"{board.absolute().as_uri()}?mode=rw", uri=True))
+    return closing(backups.connect(board))
 
 
-def _is_sound(board: Path) -> bool:
+def is_sound(board: Path) -> bool:
     if not board.exists():
         return False
     try:

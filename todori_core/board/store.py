@@ -4,17 +4,17 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
-from todori_core.board import damage, migrations
+from todori_core.board import backups, damage, migrations
 from todori_core.board.task import DEFAULT_COLUMNS, Role
 from todori_core.errors import TodoriError
 
 LOCK_WAIT_SECONDS = 60
-UNCOPIED = "-uncopied"  # a file of this ending says that the newest backup lacks a change to a task
+BULK_TASKS = 10  # a change to this many, or to more than one top-level task, is a bulk change
 
 
 class Board:
@@ -27,6 +27,8 @@ class Board:
         self.touched: set[int] = set()  # tasks whose derived columns may be out of date
         self.rewired: set[int] = set()  # tasks with a new dependency or parent
         self.tasks_changed = False  # since the last backup
+        self.first_event: int | None = None  # that the open transaction has added to the history
+        self.outside_folder: Callable[[], Path | None] = lambda: None  # also gets the copies of a large board
         self._rows_backed_up = 0
         try:
             if path:
@@ -57,12 +59,12 @@ class Board:
     def back_up(self) -> None:
         """Closing does this. Whoever keeps a board open calls it after a change."""
         rows = self.db.total_changes - self._rows_backed_up
-        if not self.path or not (rows or os.path.exists(f"{self.path}{UNCOPIED}")):
+        if not self.path or not (rows or backups.is_due(self.path)):
             return
         if not self.db.in_transaction and self._file == _identity(self.path):
-            from todori_core.board import backups
-
-            backups.after_writing(self.path, self.db, rows, self.tasks_changed)
+            backups.after_writing(
+                self.path, self.db, rows, tasks_changed=self.tasks_changed, outside_folder=self.outside_folder
+            )
             self._rows_backed_up, self.tasks_changed = self.db.total_changes, False
 
     @contextmanager
@@ -78,11 +80,14 @@ class Board:
             yield
             if outermost:
                 self.settle()
+                if self.path and self._is_bulk_change():
+                    backups.make_before_bulk_change(self.path)
                 self.db.commit()
         finally:
             self.actor = outer_actor
             if outermost:
                 self.db.rollback()
+                self.first_event = None
                 self.touched.clear()
                 self.rewired.clear()
 
@@ -110,9 +115,26 @@ class Board:
         stored = json.loads(facts.get("roles", "{}"))
         self.roles: dict[Role, str] = stored
         if not stored or (roles is not None and {**DEFAULT_COLUMNS, **roles} != stored):
-            from todori_core.board.columns import assign_roles
+            self.assign_roles({**DEFAULT_COLUMNS, **(roles or {})})
 
-            assign_roles(self, {**DEFAULT_COLUMNS, **(roles or {})})
+    def assign_roles(self, roles: dict[Role, str]) -> None:
+        """Point the roles at these columns."""
+        from todori_core.board.roles import store_roles
+
+        with self.transaction():
+            store_roles(self.db, self.roles, roles)
+            self.roles = roles
+            self.touched.update(number for (number,) in self.db.execute("SELECT number FROM tasks"))
+
+    def _is_bulk_change(self) -> bool:
+        if self.first_event is None:
+            return False
+        tasks, top_level = self.db.execute(
+            """SELECT count(DISTINCT task), count(DISTINCT root)
+                FROM events CROSS JOIN tasks ON number = task WHERE sequence >= ?""",
+            (self.first_event,),
+        ).fetchone()
+        return bool(tasks >= BULK_TASKS or top_level > 1)
 
     def _use_write_ahead_log(self) -> None:
         # SQLite does not wait for a lock on this statement. Whoever opens the board next tries again.

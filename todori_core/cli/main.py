@@ -43,11 +43,12 @@ class Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        from todori_core.cli.aftercare import looked_after
         from todori_core.workspace.files import explain
         from todori_core.workspace.project import seeding_with
 
         try:
-            with seeding_with(_seed):
+            with looked_after(ctx), seeding_with(_seed):
                 return super().invoke(ctx)
         except TodoriError as error:
             report_error(error)

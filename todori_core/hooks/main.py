@@ -6,6 +6,7 @@ import sys
 # An event concerns Todori only if its payload holds one of these. Looking costs less than parsing it.
 _SIGNS = {
     "session-start": (b"",),
+    "session-end": (b"",),
     "prompt-expansion": (b"todori:todoist-",),
     "pre-tool-use": (b"todori:ae-", b"todori ", b"_board__todo"),
     "post-tool-use": (b"todori:ae-", b"todori ", b"update-tasks", b"_board__todo"),

@@ -1,4 +1,4 @@
-"""PostToolUse: keep the move log."""
+"""PostToolUse: keep the move log, and the copies outside the repository."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from todori_core.errors import TodoriError
 from todori_core.memory import move_file
 from todori_core.memory.move_log import log_board_moves
 from todori_core.workspace.project import Project, find_project
+from todori_core.workspace.safekeeping import keeping
 
 TITLE_LENGTH = 500  # Todoist's own limit
 
@@ -23,6 +24,7 @@ def handle(payload: dict[str, Any]) -> None:
     if project.board_path.is_file():
         with suppress(TodoriError), Board(project.board_path) as board:
             log_board_moves(project, board)
+        keeping.catch_up(project)  # a command in the sandbox could not
 
 
 def _log_todoist_moves(project: Project, request: object, response: object) -> None:

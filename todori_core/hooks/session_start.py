@@ -3,7 +3,7 @@
 import os
 
 from todori_core.hooks import list_start, plugin_root
-from todori_core.workspace.system import move_log_path
+from todori_core.workspace.system import boards_folder, move_log_path
 
 HOST_LIMIT = 10_000  # characters
 
@@ -25,10 +25,11 @@ def handle(payload: dict[str, object]) -> dict[str, object] | None:
 
 
 def _may_have_state(folder: str) -> bool:
-    """A look that needs no imports, since most conversations start where Todori was never used."""
+    """A quick look, since most conversations start where Todori was never used."""
     signs = [move_log_path()]
     while True:
         signs += [os.path.join(folder, name) for name in (".git", ".git/todori/board.db", ".todori/board.db")]
         if folder == os.path.dirname(folder):
-            return any(map(os.path.isfile, signs))  # .git is a file in a linked worktree
+            # .git is a file in a linked worktree. A new clone has no sign but a copy in the data folder.
+            return any(map(os.path.isfile, signs)) or os.path.isdir(boards_folder())
         folder = os.path.dirname(folder)

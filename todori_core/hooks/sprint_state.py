@@ -1,4 +1,4 @@
-"""The text that SessionStart injects. It only reads, and each part stands if another fails."""
+"""The text that SessionStart injects. It changes no task, and each part stands if another fails."""
 
 import json
 from contextlib import suppress
@@ -13,6 +13,7 @@ from todori_core.memory.move_file import Move
 from todori_core.memory.move_log import unlogged_moves
 from todori_core.text import fenced, one_line
 from todori_core.workspace.project import Project, find_project
+from todori_core.workspace.safekeeping import keeping
 
 # With two full memos, the whole stays under the 10,000 characters that the host takes from a hook.
 MOVES_BYTES = 900
@@ -25,9 +26,15 @@ PROGRESS_MODULES = {
 
 
 def describe(folder: str) -> str:
-    """Empty unless something moved today or is unfinished."""
+    """Empty unless something moved today, is unfinished, or can be recovered."""
     project = find_project(folder)
     unlogged, unfinished = _read_board(project)
+    if project.board_path.is_file():
+        keeping.catch_up(project)
+    else:
+        from todori_core.workspace.safekeeping.finding import lost_board_notes
+
+        unfinished += lost_board_notes(project)
     moved = _moved_today(move_file.moves_in(project.repository) + unlogged)
     if not moved and not unfinished:
         return ""

@@ -65,7 +65,10 @@ def _server(session: Session) -> Server[Any]:
             text, failed = str(files.explain(error)), True
         except Exception as error:
             text, failed = str(report_unexpected(f"mcp {request.name}", error)), True
-        return types.CallToolResult(content=[types.TextContent(text=printable(text))], is_error=failed)
+        content: list[types.ContentBlock] = [types.TextContent(text=printable(text))]
+        if request.name != "todo":
+            content += [types.TextContent(text=printable(note)) for note in session.look_after()]
+        return types.CallToolResult(content=content, is_error=failed)
 
     server: Server[Any] = Server(
         "todori",

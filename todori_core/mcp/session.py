@@ -2,16 +2,22 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from todori_core.board import damage
 from todori_core.board.store import Board
+from todori_core.formats import freshness
 from todori_core.memory import branch_watch
+from todori_core.workspace.files import file_stamp
 from todori_core.workspace.owner import current_owner
 from todori_core.workspace.project import Project, find_project
+from todori_core.workspace.safekeeping import finding, keeping
 from todori_core.workspace.settings import settings_paths
+
+LOOK_SECONDS = 2  # between looks at the plans and settings, in calls that change nothing
 
 
 class Session:
@@ -22,7 +28,11 @@ class Session:
         self._board: Board | None = None
         self._project: Project | None = None
         self._watched: list[str] = []
-        self._seen: list[object] = []
+        self._seen: list[str] = []
+        self._changed = False  # the board, in the call in progress
+        self._next_look = 0.0
+        self._is_first_call = True
+        self._seed_path = self._seed_stamp = ""
 
     @property
     def project(self) -> Project:
@@ -32,6 +42,7 @@ class Session:
             files = [project.board_path, project.root / ".git" / "HEAD", *settings_paths(project.root)]
             self._watched = [*map(str, files)]
             self._seen = self._look()
+            self._seed_path = str(project.seed_path)
         return self._project
 
     def owner(self, given: str | None = None) -> str:
@@ -47,7 +58,9 @@ class Session:
                 self._board.prepare(project.roles)
             branch_watch.catch_up(project, self._board)
             self._board.actor = "agent"
+            rows = self._board.db.total_changes
             yield self._board
+            self._changed = self._board.db.total_changes != rows
             self._board.back_up()
         except sqlite3.DatabaseError as error:
             self.close()
@@ -56,18 +69,25 @@ class Session:
             if self._board and (self._board.path is None or self._board.awaits_seed):
                 self.close()
 
+    def look_after(self) -> list[str]:
+        """After a call: keep the copies outside the repository, and say once what is not on the board."""
+        if self._project is None:
+            return []
+        if self._changed or time.monotonic() >= self._next_look:
+            keeping.catch_up(self._project)
+            self._changed, self._next_look = False, time.monotonic() + LOOK_SECONDS
+        notes = []
+        if self._is_first_call:
+            notes, self._is_first_call = finding.lost_board_notes(self._project), False
+        if (stamp := file_stamp(self._seed_path)) != self._seed_stamp:
+            self._seed_stamp = stamp
+            notes += freshness.waiting_notes(self._project)
+        return notes
+
     def close(self) -> None:
         if self._board:
             self._board.db.close()
         self._board = None
 
-    def _look(self) -> list[object]:
-        return [_state(path) for path in self._watched]
-
-
-def _state(path: str) -> tuple[int, int, int] | None:
-    try:
-        found = os.stat(path)
-    except OSError:
-        return None
-    return found.st_ino, found.st_size, found.st_mtime_ns
+    def _look(self) -> list[str]:
+        return [file_stamp(path) for path in self._watched]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from todori_core.board import columns, queries
+from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import Role
 from todori_core.errors import TodoriError
@@ -158,7 +158,7 @@ def _adopt(run: Sync, link: Link, reply: Reply, roles: dict[Role, str]) -> None:
     """Closed work that Todoist never had stays on the board alone, and nothing is deleted there."""
     board = run.board
     if roles != board.roles:
-        columns.assign_roles(board, roles)
+        board.assign_roles(roles)
     if Link.load(board).project != link.project or not link.project:
         pairs.forget_all(board)
     if not link.active:

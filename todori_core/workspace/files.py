@@ -53,6 +53,15 @@ def content_of(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() else None
 
 
+def file_stamp(path: Path | str) -> str:
+    """Differs whenever the file has changed. Empty if there is none."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return ""
+    return f"{found.st_ino} {found.st_size} {found.st_mtime_ns}"
+
+
 def write_atomically(path: Path, content: str | bytes | Iterable[bytes], mode: int = 0o666) -> None:
     """Replaces the name itself, so it never writes through a symlink."""
     content = content.encode() if isinstance(content, str) else content

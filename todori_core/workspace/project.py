@@ -97,9 +97,15 @@ class Project:
             self._refuse_lost_worktree()
             first_board.establish(self.board_path, earlier, self.roles, awaits_seed=seedable)
         board = Board(self.board_path, self.roles)
+        board.outside_folder = self._outside_folder
         if board.awaits_seed and _seeders and self.seed_path.is_file():
             self._seed(board)
         return board
+
+    def _outside_folder(self) -> Path | None:
+        from todori_core.workspace.safekeeping import keeping
+
+        return keeping.folder_if_writable(self)
 
     def _seed(self, board: Board) -> None:
         """The mark goes in the seed's own transaction, so neither a race nor a kill repeats or skips it."""

@@ -22,6 +22,13 @@ def cache_folder() -> str:
     return os.path.join(cache if os.path.isabs(cache) else os.path.expanduser("~/.cache"), "todori")
 
 
+def boards_folder() -> str:
+    """Where copies of boards outlive their repositories."""
+    import platformdirs
+
+    return os.path.join(platformdirs.user_data_dir("todori", appauthor=False), "boards")
+
+
 if sys.platform == "win32":
     VENV_PROGRAMS = "Scripts"
 

@@ -30,13 +30,15 @@ def command(file: Path | None, form: str | None) -> None:
 
 
 def _yaml(project: Project, file: Path | None) -> None:
-    from todori_core.formats import exporting, report
+    from todori_core.formats import exporting, freshness, report
 
     path = file.resolve() if file else project.seed_path
     if not file and behind_symlink(path, project.root):
         raise TodoriError(f"{path} is a symlink, or lies behind one.", "Remove the link, or name a file.")
     with project.open_board() as board:
         result = exporting.export(board, path)
+    if path == project.seed_path:
+        freshness.note_exported(project)
     shown, tasks = file or path.relative_to(project.root), counted(result.tasks, "task")
     merged = report.lines(result.merged)
     lines = [f"{shown} had changed, and was merged in first.", *merged] if merged else []

@@ -2,10 +2,9 @@ from pathlib import Path
 
 import click
 
-from todori_core.board import recovery
 from todori_core.cli.output import emit, json_option
-from todori_core.workspace import first_board
 from todori_core.workspace.project import find_project
+from todori_core.workspace.safekeeping import restoring
 
 
 @click.command("recover")
@@ -13,9 +12,19 @@ from todori_core.workspace.project import find_project
 @click.option("--force", is_flag=True, help="Also if the board is not damaged.")
 @json_option
 def command(file: Path | None, force: bool) -> None:
-    """Replace a damaged board with the latest sound backup, or with FILE."""
-    path = find_project().board_path
-    with first_board.replacing(path):
-        backup, aside = recovery.recover(path, file, force=force)
-    lines = [f"Restored {backup}", *([f"The board that it replaced is kept as {aside}"] if aside else [])]
-    emit({**backup.as_json(), "replaced": aside and str(aside)}, "\n".join(lines))
+    """Bring back a lost or damaged board, plans and settings, from the latest sound backup or from FILE."""
+    done = restoring.recover(find_project(), file, force=force)
+    data: dict[str, object] = {"replaced": None, "files": done.files}
+    lines = []
+    if done.backup:
+        data |= done.backup.as_json()
+        lines.append(f"Restored {done.backup}")
+    if done.replaced:
+        data["replaced"] = str(done.replaced)
+        lines.append(f"The board that it replaced is kept as {done.replaced}")
+    for name in done.files:
+        if name.endswith(restoring.BESIDE):
+            lines.append(f"Restored {name}, beside your newer file of that name.")
+        else:
+            lines.append(f"Restored {name}")
+    emit(data, "\n".join(lines))

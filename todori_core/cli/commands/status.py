@@ -1,6 +1,7 @@
 import click
 
 from todori_core.board.overview import overview
+from todori_core.cli.aftercare import board_notes
 from todori_core.cli.output import emit, json_option
 from todori_core.cli.status_text import status_lines
 from todori_core.memory import branch_watch
@@ -19,6 +20,7 @@ def command() -> None:
         branch_watch.catch_up(project, board)
         view, you = overview(board, project.has_checkout), current_owner(project)
         notes = [*progress.unfinished(project, board), *mirror.waiting(board)]
+    notes += board_notes(project)
     data = {
         "you": you,
         "owners": {owner: [task.as_json() for task in tasks] for owner, tasks in view.owners.items()},
