@@ -8,14 +8,23 @@ const GLOB_SIGNS = /[\s,{}[\]*\\]/g
 const ABSOLUTE = /^([/\\~]|[A-Za-z]:)/
 const UNJUDGED = { deny: "Todori could not check this call against the user's permission rules." }
 
-function inCheckout({ workbench, checkout }, path) {
-  return ABSOLUTE.test(path) ? path.replace(workbench, () => checkout) : `${checkout}/${path}`
+// Git's root, which is above the folder of a project that has a prefix.
+function topOf(folder, prefix = '') {
+  return folder.slice(0, folder.length - prefix.length)
+}
+
+function withUsersPaths({ workbench, checkout, prefix }, text) {
+  return text.replaceAll(topOf(workbench, prefix), () => topOf(checkout, prefix))
+}
+
+function inCheckout(worker, path) {
+  return ABSOLUTE.test(path) ? withUsersPaths(worker, path) : `${worker.checkout}/${path}`
 }
 
 // The main thread may have no Grep or Glob to ask about, and rules for Read cover those too.
 function asCallInCheckout(worker, call) {
   if (call.tool === 'Bash') {
-    return { tool: 'Bash', input: { command: call.command.replaceAll(worker.workbench, () => worker.checkout) } }
+    return { tool: 'Bash', input: { command: withUsersPaths(worker, call.command) } }
   }
   const file_path = inCheckout(worker, call.file_path ?? call.path ?? '.')
   if (WRITING_TOOLS.includes(call.tool)) return { tool: 'Write', input: { file_path, content: '' } }

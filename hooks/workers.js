@@ -8,7 +8,7 @@ const UNBRIEFED = { deny: 'Todori could not brief this worker. `todori doctor` s
 const PROGRESS_EVERY_MS = 3000
 const WORKERS_TIMEOUT_MS = 600_000 // after the host's usual two minutes, a test run would go to the background
 
-export const workers = new Map() // by agent id, {workbench, checkout}. The audit's have no workbench.
+export const workers = new Map() // by agent id, {workbench, checkout, prefix}. The audit's have no workbench.
 export const titles = new Map() // by the id of an Agent call, what its row says
 
 export const step = { progress: '' } // of the `todori step` that is running
@@ -74,11 +74,11 @@ export function register(on) {
     const order = await ask($, 'agent-spawn', { subagent_type: e.subagentType, prompt: e.prompt })
     if (order?.deny) return { deny: order.deny }
     if (!order) return RELAYED.test(e.prompt) ? UNBRIEFED : next(e) // else it is the user's own errand
-    const { prompt, model, description, workbench, checkout } = order
+    const { prompt, model, description, workbench, checkout, prefix } = order
     titles.set(e.tool_use_id, description)
     $.ui.invalidate('ui.render')
     const started = await next({ ...e, prompt, model, description, background: false, cwd: workbench || e.cwd })
-    if (started.agentId) workers.set(started.agentId, { workbench, checkout })
+    if (started.agentId) workers.set(started.agentId, { workbench, checkout, prefix })
     await restoreBackground($)
     return started
   }).catch(($, e, next) => (AGENT.test(e.subagentType) ? UNBRIEFED : next(e)))

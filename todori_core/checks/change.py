@@ -109,7 +109,8 @@ class Change:
                 git("reset", "--quiet", "--no-refresh", *from_input, origin, stdin=paths)
             for path, content in written.items():
                 blob = git("hash-object", "-w", "--stdin", "--no-filters", stdin=content)
-                git("update-index", "--add", "--cacheinfo", git.mode_at(commit, path) or "100644", blob, path)
+                mode = git.mode_at(commit, path) or "100644"
+                git.at_top("update-index", "--add", "--cacheinfo", mode, blob, git.from_top(path))
             return commit_of(git, git("write-tree"), self.base)
 
     def source_at(self, commit: str, path: str) -> Source | None:

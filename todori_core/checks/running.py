@@ -14,6 +14,7 @@ from todori_core.checks.results import CheckResult, Failure
 from todori_core.languages.check import READING_KINDS, Check
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.checkouts.gate import gate_checkout
+from todori_core.workspace.git import relative_path
 from todori_core.workspace.processes import unwinding_on_signals
 from todori_core.workspace.project import Project
 
@@ -107,7 +108,7 @@ class _Run:
         """Whatever changes is then this check's doing, and nothing that an earlier run left can help it."""
         with self._checkout() as checkout:
             result = run_once(checkout, check)
-            edited = checkout.edited_paths()
+            edited = [relative_path(path, self.project.prefix) for path in checkout.edited_paths()]
             self.cache.note_writer(check, bool(edited or checkout.new_paths()))
         return _blamed(result, [path for path in edited if not path.endswith(_NEVER_STEADY)])
 

@@ -35,7 +35,7 @@ def write_shell_setup(workbench: Workbench, checks: list[Check]) -> None:
         f"export {name}={shlex.quote(value)}" for name, value in variables.items() if name.isidentifier()
     ]
     lines += [f"unset {name}" for name in SECRETS]
-    write_atomically(workbench.root.parent / SHELL_SETUP, "\n".join([*lines, ""]), 0o600)
+    write_atomically(workbench.top.parent / SHELL_SETUP, "\n".join([*lines, ""]), 0o600)
 
 
 def undo_shell_setup() -> None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 TASK = "Todori-Task: "  # before the task's UUID
 PROOF = "Todori-Proof: "
+PROJECT = "Todori-Project: "  # before the folder of a project below git's root
 _WIDTH = 100
 
 
@@ -29,6 +30,12 @@ def proof_line(proof: Proof) -> str:
         lines.append(rest[:cut])
         rest = f" {rest[cut:]}"
     return "\n".join([*lines, rest])
+
+
+def project_in(message: str) -> str:
+    """The folder of the project whose tests the proofs name. Empty for git's root."""
+    found = re.search(rf"^{PROJECT}(.+)", message.replace("\r\n", "\n"), re.MULTILINE)
+    return found[1] if found else ""
 
 
 def proofs_in(message: str) -> list[Proof]:

@@ -26,7 +26,9 @@ class HostSettings:
             *sorted(MANAGED.glob("managed-settings.d/*.json"), reverse=True),
             MANAGED / "managed-settings.json",
         ]
-        own = [project.root / ".claude" / name for name in ("settings.local.json", "settings.json")]
+        folders = dict.fromkeys([project.root, project.top])
+        names = ("settings.local.json", "settings.json")
+        own = [folder / ".claude" / name for folder in folders for name in names]
         self.unreadable: list[TodoriError] = []
         self._files: dict[Path, Any] = {}  # the one that wins comes first
         for path in filter(os.path.exists, [*self.managed, *own, Path(config_folder(), "settings.json")]):

@@ -43,7 +43,9 @@ class Untouched(Project):
 
 def examine(project: Project) -> Iterator[tuple[str, Finding]]:
     with tempfile.TemporaryDirectory(prefix="todori-") as spare:
-        untouched = Untouched(project.root, project.git_dir, project.common_dir, spare=Path(spare))
+        untouched = Untouched(
+            project.root, project.git_dir, project.common_dir, prefix=project.prefix, spare=Path(spare)
+        )
         said: dict[Finding, str] = {}  # broken settings stop several checks
         for name, check in CHECKS.items():
             for finding in _findings(check(untouched)):

@@ -57,6 +57,7 @@ def start_worker(payload: Payload, agent: str) -> Answer | None:
         "description": progress or task_id(assignment.task),
         "workbench": assignment.workbench,
         "checkout": str(project.root),
+        "prefix": project.prefix,
     }
 
 

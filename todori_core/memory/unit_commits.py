@@ -121,7 +121,7 @@ class Branch:
         return own, self._changes("--full-history", self.tip, f"^{commit}", "--", *paths)
 
     def _changes(self, *selection: str) -> dict[str, Change]:
-        log = self.git.raw(*_LOG, "--no-follow", "--format=%x00%H", *_PATCH, *selection)
+        log = self.git.at_top.raw(*_LOG, "--no-follow", "--format=%x00%H", *_PATCH, *selection)
         entries = (entry.partition(b"\n") for entry in (b"\n" + log).split(b"\n\0")[1:])
         return {commit.decode(): _change_in(patch) for commit, _, patch in entries}
 

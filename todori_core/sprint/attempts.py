@@ -3,6 +3,7 @@
 from todori_core.board.task import task_id
 from todori_core.sprint.state import Unit
 from todori_core.workspace.git import Git
+from todori_core.workspace.project import inner_name
 
 
 def exists(git: Git, name: str) -> bool:
@@ -11,7 +12,7 @@ def exists(git: Git, name: str) -> bool:
 
 def keep(git: Git, unit: Unit, base: str, commit: str) -> None:
     """Make this the unit's attempt. `commit` is empty while nothing is built. The caller saves the unit."""
-    git("update-ref", _in_progress(unit.task), commit or base)
+    git("update-ref", _in_progress(git, unit.task), commit or base)
     unit.attempt.base, unit.attempt.commit = base, commit
 
 
@@ -21,9 +22,9 @@ def changed_paths(git: Git, unit: Unit) -> list[str]:
 
 def free_parked_ref(git: Git, task: int) -> str:
     taken, number = _parked_refs(git, task), 1
-    while _parked(task, number) in taken:
+    while _parked(git, task, number) in taken:
         number += 1
-    return _parked(task, number)
+    return _parked(git, task, number)
 
 
 def park(git: Git, unit: Unit) -> None:
@@ -35,17 +36,22 @@ def park(git: Git, unit: Unit) -> None:
 
 
 def release(git: Git, task: int, *, parked_too: bool) -> None:
-    names = [_in_progress(task), *(_parked_refs(git, task) if parked_too else [])]
+    names = [_in_progress(git, task), *(_parked_refs(git, task) if parked_too else [])]
     git("update-ref", "--stdin", stdin="".join(f"delete {name}\n" for name in names).encode())
 
 
-def _in_progress(task: int) -> str:
-    return f"refs/todori/building/{task_id(task)}"
+def _namespace(git: Git) -> str:
+    """Each of a repository's projects has a T1."""
+    return f"refs/todori/projects/{inner_name(git.prefix)}" if git.prefix else "refs/todori"
 
 
-def _parked(task: int, number: int | str) -> str:
-    return f"refs/todori/parked/{task_id(task)}-{number}"
+def _in_progress(git: Git, task: int) -> str:
+    return f"{_namespace(git)}/building/{task_id(task)}"
+
+
+def _parked(git: Git, task: int, number: int | str) -> str:
+    return f"{_namespace(git)}/parked/{task_id(task)}-{number}"
 
 
 def _parked_refs(git: Git, task: int) -> list[str]:
-    return git("for-each-ref", "--format=%(refname)", _parked(task, "*")).split()
+    return git("for-each-ref", "--format=%(refname)", _parked(git, task, "*")).split()

@@ -36,12 +36,15 @@ class Destination:
         if files := self.files_in_the_way(unit):
             return parked(f"you have uncommitted changes in {', '.join(files)}", "files", needs=files)
         self._make_commit(board, unit)
-        try:
-            landing.fast_forward(self.git, base, unit.commit)
-        except GitError:
-            if self.tip() == base:
-                raise
-            return Event("outdated")
+        with landing.moving_checkout(self.project):
+            if self.tip() != base:
+                return Event("outdated")
+            try:
+                landing.fast_forward(self.git, base, unit.commit)
+            except GitError:
+                if self.tip() == base:
+                    raise
+                return Event("outdated")
         return Event("landed")
 
     def files_in_the_way(self, unit: Unit) -> list[str]:

@@ -13,7 +13,7 @@ from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.checkouts.reading import is_own
 from todori_core.workspace.files import content_of
-from todori_core.workspace.git import Git
+from todori_core.workspace.git import Git, relative_path
 from todori_core.workspace.processes import run_process
 from todori_core.workspace.project import Project
 
@@ -38,16 +38,18 @@ def pre_commit(project: Project, base: str, candidate: str, environments: Iterab
     with gate_checkout(project, candidate, environments, may_install=True) as checkout:
         git = checkout.git
         with _users_hooks(project, checkout) as variables:
-            outcome = _run(project, Git(checkout.root, variables), "pre-commit")
+            outcome = _run(project, Git(checkout.top, variables), "pre-commit")
         staged = git("write-tree")
         for path in git.changed_paths(candidate, staged):
-            if not is_own(path):  # `git add -A` in a hook must not commit a plan
-                outcome.rewritten[path] = git.checked_out(staged, path)
-                outcome.modes[path] = git.mode_at(staged, path)
+            name = relative_path(path, project.prefix)
+            if not is_own(name):  # `git add -A` in a hook must not commit a plan
+                outcome.rewritten[name] = git.checked_out(staged, path)
+                outcome.modes[name] = git.mode_at(staged, path)
         own = git.changed_paths(base, candidate)
         for path in checkout.edited_paths():
-            if outcome.refused or path in own or path in outcome.rewritten:
-                outcome.rewritten[path] = content_of(checkout.root / path)
+            name = relative_path(path, project.prefix)
+            if outcome.refused or path in own or name in outcome.rewritten:
+                outcome.rewritten[name] = content_of(checkout.top / path)
     return outcome
 
 
@@ -57,7 +59,7 @@ def finish_message(project: Project, candidate: str, message: str) -> tuple[Outc
     ]
     if not hooks:
         return Outcome(), message
-    with Git(project.root).with_own_index(candidate) as own, tempfile.TemporaryDirectory() as folder:
+    with Git(project.top).with_own_index(candidate) as own, tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "COMMIT_EDITMSG")
         file.write_bytes(message.encode())
         for name, *arguments in hooks:
@@ -68,11 +70,11 @@ def finish_message(project: Project, candidate: str, message: str) -> tuple[Outc
 
 def post_commit(project: Project) -> None:
     if _exists(project, "post-commit"):
-        _run(project, Git(project.root), "post-commit")
+        _run(project, Git(project.top), "post-commit")
 
 
 def _exists(project: Project, name: str) -> bool:
-    git = Git(project.root)
+    git = Git(project.top)
     configured = git.optional("config", "--get-regexp", r"^hook\..*\.event$", f"^{name}$")
     return bool(configured) or os.access(git.own_paths(f"hooks/{name}")[0], os.X_OK)
 
@@ -81,12 +83,12 @@ def _exists(project: Project, name: str) -> bool:
 def _users_hooks(project: Project, checkout: Checkout) -> Iterator[dict[str, str]]:
     """The environment in which git there has the user's settings and hooks, but not their stash."""
     assert project.common_dir
-    hooks = checkout.root / ".git/hooks"
+    hooks = checkout.top / ".git/hooks"
     remove(hooks)
     if (project.common_dir / "hooks").is_dir():
         hooks.symlink_to(project.common_dir / "hooks")
     settings = {"include.path": str(project.common_dir / "config")}
-    [hook] = Git(project.root).own_paths("hooks/pre-commit")
+    [hook] = Git(project.top).own_paths("hooks/pre-commit")
     there = Path(checkout.relocation.stand_in(str(hook)) or hook)
     if not there.exists():  # core.hooksPath names a folder that is neither committed nor borrowed
         settings["core.hooksPath"] = str(hook.parent)

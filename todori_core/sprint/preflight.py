@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from todori_core.board import queries
@@ -15,6 +15,7 @@ from todori_core.workers.news import News
 from todori_core.workers.stored import Stored
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
+from todori_core.workspace.starting_place import require_committed_folder, require_good_start
 
 NOT_CHECKED = "NOT CHECKED:"
 MINIMUM_GIT = (2, 38)  # for `git merge-tree --write-tree`
@@ -38,6 +39,7 @@ class BranchOffer(Stored):
 def require_committable(project: Project) -> str:
     """Returns the branch that a commit would go on."""
     git = Git(project.root)
+    require_good_start(replace(project, started_in=None))  # in mid-sprint, a command may run anywhere
     if project.git_dir is None:
         raise TodoriError(
             "This is not a git repository, and each unit ends in a commit.", "Run git init and commit."
@@ -49,6 +51,7 @@ def require_committable(project: Project) -> str:
             raise TodoriError(f"A git {operation} is under way.", "Finish or abort it first.")
     if git.head() is None:
         raise TodoriError("The repository has no commit yet.", "Make a first one: git add . && git commit")
+    require_committed_folder(project)
     if not (branch := git.branch()):
         raise TodoriError("HEAD is detached, so commits could be lost.", "Make a branch: git switch -c NAME")
     if not all(git.optional("var", role) for role in ("GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT")):
@@ -87,6 +90,7 @@ def describe(project: Project, board: Board) -> list[str]:
     from todori_core.checks.detection import detect_checks
     from todori_core.todoist import mirror, offers
 
+    require_good_start(project)
     lines = mirror.catch_up(project, board) if mirror.is_linked(board) else [offers.LOCAL]
     if not queries.unit_numbers_in(board, board.roles["sprint"]) or Unit.load(project, board):
         return lines

@@ -1,10 +1,11 @@
 """A change in a form that a reviewer can use, whatever its size."""
 
 import shlex
+from itertools import islice
 
 from todori_core.text import cut_bytes
 from todori_core.workspace.checkouts.reading import untracked
-from todori_core.workspace.git import Git
+from todori_core.workspace.git import Git, is_outside
 
 TOTAL_BYTES = 40_000
 FILE_BYTES = 12_000
@@ -16,7 +17,7 @@ _VERBS = {"A": "added", "D": "deleted", "M": "changed", "T": "changed in type"}
 def changes(git: Git, before: str, after: str) -> list[tuple[str, list[str]]]:
     """Each change's status letter and its paths, of which a rename has two."""
     fields = iter(git.fields("diff-tree", "-r", "-z", "--name-status", "--find-renames", before, after))
-    return [(status[0], [next(fields) for _ in range(2 if status[0] == "R" else 1)]) for status in fields]
+    return [(status[0], git.from_here(islice(fields, 2 if status[0] == "R" else 1))) for status in fields]
 
 
 def renames(git: Git, before: str, after: str) -> dict[str, str]:
@@ -31,6 +32,8 @@ def overview(git: Git, before: str, after: str, *, uncommitted: bool = False) ->
     revisions = [before[:12]] if uncommitted else [before[:12], after[:12]]
     unknown_to_git = set(untracked(git)) if uncommitted else set()
     found, listing, patches, room = changes(git, before, after), [], [], TOTAL_BYTES
+    if uncommitted:  # the user's work on the rest of the repository is not this project's
+        found = [(status, paths) for status, paths in found if not all(map(is_outside, paths))]
     for status, paths in found[:LISTED_FILES]:
         line = f"{paths[-1]}: {_VERBS.get(status) or f'renamed from {paths[0]}'}"
         if paths[-1].endswith(_GENERATED):
@@ -57,7 +60,10 @@ def overview(git: Git, before: str, after: str, *, uncommitted: bool = False) ->
 
 
 def _patch(git: Git, before: str, after: str, paths: list[str]) -> str:
-    patch = git("diff-tree", "-r", "--patch", "--find-renames", "--unified=5", before, after, "--", *paths)
+    options = ["-r", "--patch", "--find-renames", "--unified=5"]
+    if not any(map(is_outside, paths)):
+        options.append("--relative")
+    patch = git("diff-tree", *options, before, after, "--", *paths)
     lines = (
         patch.replace("\r\n", "\n").removesuffix("\r").split("\n")
     )  # a CR would show as a broken character

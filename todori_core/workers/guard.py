@@ -85,7 +85,7 @@ def answer_prompt(project: Project, board: Board, call: Call) -> bool:
     if (
         call.tool in READING_TOOLS
         and assignment.workbench
-        and call.target.is_relative_to(assignment.workbench)
+        and call.target.is_relative_to(project.top_of(Path(assignment.workbench)))
     ):
         return True
     # A rule of the user's may ask about a command, and they have answered since.
@@ -160,7 +160,9 @@ def _permit_command(project: Project, call: Call, assignment: Assignment | None)
     from todori_core.workers.shell.judge import judge
 
     root = Path(assignment.workbench) if assignment and assignment.workbench else project.root
-    ruling = judge(call.arguments["command"], call.cwd, root, architect=False, check_commands=[])
+    ruling = judge(
+        call.arguments["command"], call.cwd, project.top_of(root), architect=False, check_commands=[]
+    )
     if ruling.refusal:
         raise RefusedError(ruling.refusal)
     return assignment is not None and ruling.contained
@@ -168,13 +170,14 @@ def _permit_command(project: Project, call: Call, assignment: Assignment | None)
 
 def _permit_on_workbench(project: Project, call: Call, assignment: Assignment) -> bool:
     from todori_core.languages.check import Check
+    from todori_core.workers.shell.bounds import seen_from_top
     from todori_core.workers.shell.workbench import Bounds, decide
 
     permissions = assignment.permissions
     bounds = Bounds(
-        workbench=Path(assignment.workbench),
-        users_checkout=project.root,
-        checks=[Check.from_json(check) for check in permissions.checks],
+        workbench=project.top_of(Path(assignment.workbench)),
+        users_checkout=project.top,
+        checks=[seen_from_top(Check.from_json(check), project.prefix) for check in permissions.checks],
         allowed_patterns=permissions.allowed_commands,
         approved_commands=permissions.approved_commands,
     )

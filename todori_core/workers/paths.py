@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from todori_core.workspace.checkouts.reading import INSTRUCTIONS
+from todori_core.workspace.checkouts.reading import INSTRUCTIONS, OUTSIDE_PROJECT
 from todori_core.workspace.git import SUBMODULE, Git
 from todori_core.workspace.project import Project
 
@@ -38,6 +38,8 @@ def resolved(root: Path, target: Path) -> str:
 
 def writable(project: Project, root: Path, target: Path) -> str:
     """The path that a write reaches in `root`, which is a workbench or the user's checkout."""
+    if not target.is_relative_to(root) and target.is_relative_to(project.top_of(root)):
+        raise ImpossibleWriteError(Path(os.path.relpath(target, root)).as_posix(), OUTSIDE_PROJECT)
     path = resolved(root, target)
     if is_protected(path):
         raise RefusedError(f"{path} belongs to git, Todori or Claude Code. No worker may change it.")
@@ -67,7 +69,7 @@ def other_repository(project: Project, root: Path, path: str) -> str:
     """Which submodule or nested repository the file lies in, as a cause, or nothing."""
     # Git is asked in the user's checkout: on a workbench it would obey what a worker's code has set.
     git = Git(project.root)
-    for folder in (folder.as_posix() for folder in Path(path).parents[:-1]):
+    for folder in (folder.as_posix() for folder in Path(path).parents[:-1] if folder.name != ".."):
         is_repository = (project.root / folder / ".git").exists() or (root / folder / ".git").exists()
         may_be_submodule = is_repository or (root / ".gitmodules").exists()
         if may_be_submodule and git.mode_at("HEAD", folder) == SUBMODULE:

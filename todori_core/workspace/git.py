@@ -1,16 +1,19 @@
 """The one place that starts git."""
 
 import os
+import posixpath
 import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from todori_core.errors import TodoriError
+from todori_core.workspace.project import prefix_in_git
 
 # The other GIT_* variables could point a command at another repository or index.
 _KEPT = ("GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_CONFIG", "GIT_EXEC_PATH", "GIT_SSH", "GIT_SSL_", "GIT_ASKPASS")
@@ -37,12 +40,43 @@ def environment() -> dict[str, str]:
     }
 
 
+def relative_path(path: str, prefix: str) -> str:
+    """A path from git's root, as seen from the folder `prefix`. One outside that starts with `../`."""
+    if path.startswith(prefix):
+        return path.removeprefix(prefix)
+    return posixpath.relpath(f"/{path}", f"/{prefix}")
+
+
+def is_outside(path: str) -> bool:
+    """Whether such a path leads out of the project, into the rest of its repository."""
+    return path.startswith("../")
+
+
 @dataclass(frozen=True)
 class Git:
-    """Git in one checkout. Paths are taken literally, and a read never rewrites the user's index."""
+    """Git in one folder of a checkout. A read never rewrites the user's index.
+
+    Paths are taken literally. The methods take and give them from that folder, also below git's root.
+    """
 
     root: Path
     variables: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def prefix(self) -> str:
+        return "" if "GIT_WORK_TREE" in self.variables else prefix_in_git(self.root)
+
+    @cached_property
+    def at_top(self) -> "Git":
+        """Git at its root, for a command that concerns the whole repository."""
+        return replace(self, root=self.root.parents[self.prefix.count("/") - 1]) if self.prefix else self
+
+    def from_here(self, paths: Iterable[str]) -> list[str]:
+        """For the commands that name paths from git's root, wherever they are run."""
+        return [relative_path(path, self.prefix) for path in paths]
+
+    def from_top(self, path: str) -> str:
+        return posixpath.normpath(self.prefix + path) if self.prefix else path
 
     def raw(self, *arguments: str, stdin: bytes = b"", codes: tuple[int, ...] = (0,)) -> bytes:
         variables = {**environment(), **self.variables}
@@ -87,7 +121,7 @@ class Git:
 
     def file_at(self, revision: str, path: str) -> bytes | None:
         try:
-            return self.raw("cat-file", "blob", f"{revision}:{path}")
+            return self.raw("cat-file", "blob", f"{revision}:{self.from_top(path)}")
         except GitError:
             return None
 
@@ -95,10 +129,10 @@ class Git:
         """The file as a checkout has it, after line-ending and LFS-style filters."""
         if self.file_at(revision, path) is None:
             return None
-        return self.raw("cat-file", "--filters", f"{revision}:{path}")
+        return self.at_top.raw("cat-file", "--filters", f"{revision}:{self.from_top(path)}")
 
     def entries(self, revision: str) -> dict[str, tuple[str, str]]:
-        """Each path's mode and object id."""
+        """The mode and object id of each path below this folder."""
         rows = (row.split("\t", 1) for row in self.fields("ls-tree", "-r", "-z", revision))
         return {path: (about[:6], about.rpartition(" ")[2]) for about, path in rows}
 
@@ -113,14 +147,16 @@ class Git:
 
     def changed_paths(self, before: str, after: str) -> list[str]:
         """A rename counts as both of its paths."""
-        return self.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", before, after)
+        return self.from_here(
+            self.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", before, after)
+        )
 
     def uncommitted_paths(self, *paths: str) -> list[str]:
         """Staged, unstaged and untracked, among the given paths or everywhere."""
         entries = self.fields(
             "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", *paths
         )
-        return [entry[3:] for entry in entries]
+        return self.from_here(entry[3:] for entry in entries)
 
     def ignores(self, path: str) -> bool:
         # check-ignore takes no pathspecs, and refuses the option that makes them literal.
@@ -151,11 +187,11 @@ class Git:
 
         ancestor = bare(base)
         sides = (bare(side, "-p", ancestor) for side in (ours, theirs))
-        said = self.raw(
+        said = self.at_top.raw(
             "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", *sides, codes=(0, 1)
         )
         tree, *conflicts = filter(None, os.fsdecode(said).split("\0"))
-        return tree, conflicts
+        return tree, self.from_here(conflicts)
 
     def commit(self, tree: str, parent: str, message: str) -> str:
         """A commit on no branch yet, signed if the user's commits are."""

@@ -1,28 +1,38 @@
 """Moving the user's checkout on by a commit, around their own uncommitted work."""
 
 import os
+from contextlib import AbstractContextManager
 
-from todori_core.workspace.files import content_of
+from todori_core.workspace.files import content_of, locked, scratch_folder
 from todori_core.workspace.git import Git
+from todori_core.workspace.project import Project
 
 _MOST_ARGUMENTS = 200
+_LOCK_WAIT_SECONDS = 600
+
+
+def moving_checkout(project: Project) -> AbstractContextManager[None]:
+    """Held while a commit lands, since the sprints of a repository's projects share the checkout."""
+    assert project.common_dir
+    folder = scratch_folder(project.common_dir / "todori" / "locks")
+    return locked(folder / f"moving-{project.checkout}.lock", _LOCK_WAIT_SECONDS)
 
 
 def files_in_the_way(git: Git, before: str, after: str) -> list[str]:
     """The user's files that the move would overwrite, ignored ones too."""
-    return [
-        path for path in _touched_by_both(git, before, after) if not _has_arrived(git, before, after, path)
-    ]
+    touched = _touched_by_both(git.at_top, before, after)
+    return git.from_here(path for path in touched if not _has_arrived(git.at_top, before, after, path))
 
 
 def has_begun(git: Git, before: str, after: str) -> bool:
     """Whether a move was cut short: some of its files have arrived, and none of the user's is in the way."""
-    touched = _touched_by_both(git, before, after)
-    return bool(touched) and all(_has_arrived(git, before, after, path) for path in touched)
+    touched = _touched_by_both(git.at_top, before, after)
+    return bool(touched) and all(_has_arrived(git.at_top, before, after, path) for path in touched)
 
 
 def fast_forward(git: Git, before: str, after: str) -> None:
     """Move the files, then the branch. Other changes stay, staged or not. It can be repeated."""
+    git = git.at_top
     arrived = [
         path for path in _touched_by_both(git, before, after) if _has_arrived(git, before, after, path)
     ]

@@ -81,7 +81,7 @@ def _summary(project: "Project | None", error: BaseException) -> str:
 
 
 def _without_secrets(project: "Project | None", text: str) -> str:
-    return hide_secrets(text, {project.root, project.repository} if project else ())
+    return hide_secrets(text, {project.root, project.top, project.repository} if project else ())
 
 
 def _append(project: "Project | None", level: str, source: str, text: str) -> Path:

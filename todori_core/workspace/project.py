@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from todori_core.board.store import Board
 from todori_core.board.task import Role
@@ -22,20 +23,32 @@ MARKERS = (
     "deno.jsonc", "Package.swift", "pubspec.yaml", ".git", ".hg", ".svn", ".jj",
 )  # fmt: skip
 WORKBENCH_NOTE = ".git/todori-workbench.json"  # in a workbench: whose it is, and for which task
+INNER_PROJECTS = "projects"  # in git's `todori/`: what is kept for the projects below git's root
 
 
 @dataclass(frozen=True)
 class Project:
-    root: Path  # this checkout: each worktree has its own
+    root: Path  # the project's folder in this checkout: each worktree has its own
     git_dir: Path | None = None
     common_dir: Path | None = None  # shared by all worktrees
     lane: int = 0  # which of a parallel run's jobs this is for; each builds one unit at a time
     workbench: Path | None = None  # the workbench in which this process was started, if any
+    prefix: str = ""  # for a project below git's root, its path from there, such as "apps/web/"
+    started_in: Path | None = field(default=None, compare=False)  # the root, or a folder below it
+
+    @property
+    def top(self) -> Path:
+        """Git's root in this checkout."""
+        return self.top_of(self.root)
+
+    def top_of(self, root: Path) -> Path:
+        """Git's root, given the project's folder in any checkout, such as a workbench."""
+        return root.parents[self.prefix.count("/") - 1] if self.prefix else root
 
     @property
     def state_dir(self) -> Path:
         """Where the board lies, beside caches and locks. Git never sees what is in it."""
-        return self.common_dir / "todori" if self.common_dir else self.root / ".todori"
+        return _state_dir(self.common_dir, self.prefix) if self.common_dir else self.root / ".todori"
 
     @property
     def board_path(self) -> Path:
@@ -43,10 +56,11 @@ class Project:
 
     @property
     def repository(self) -> Path:
-        """The same for every worktree: the main checkout, or a bare repository."""
+        """The same for every worktree: the project's folder in the main checkout, or a bare repository."""
         if self.common_dir is None:
             return self.root
-        return self.common_dir.parent if self.common_dir.name == ".git" else self.common_dir
+        main_checkout = self.common_dir.parent if self.common_dir.name == ".git" else self.common_dir
+        return main_checkout / self.prefix
 
     @property
     def checkout(self) -> str:
@@ -86,6 +100,15 @@ class Project:
 
     def open_board(self, *, create: bool = True) -> Board:
         """With `create=False`, a project that has no board and nothing to start one from reads as empty."""
+        if self.common_dir and not os.path.exists(self.common_dir / "todori" / INNER_PROJECTS):
+            from todori_core.workspace import inner_boards
+
+            inner_boards.note_shared_board(self.common_dir)
+        if self.prefix and not self.board_path.exists():
+            from todori_core.workspace import inner_boards
+
+            inner_boards.mention_boards_without_folder(self)
+            inner_boards.inherit_tasks(self)
         if not self.board_path.exists():
             from todori_core.workspace import first_board
 
@@ -96,6 +119,8 @@ class Project:
                 return Board(None, self.roles)
             self._refuse_lost_worktree()
             first_board.establish(self.board_path, earlier, self.roles, awaits_seed=seedable)
+            if self.common_dir:  # this board was never shared with an inner project
+                (self.common_dir / "todori" / INNER_PROJECTS).mkdir(exist_ok=True)
         board = Board(self.board_path, self.roles)
         board.outside_folder = self._outside_folder
         if board.awaits_seed and _seeders and self.seed_path.is_file():
@@ -142,9 +167,10 @@ def seeding_with(seeder: Seeder) -> Iterator[None]:
 
 
 def find_project(start: str | Path | None = None) -> Project:
-    """The enclosing git checkout, else the nearest folder with a project marker, else `start`.
+    """In a git checkout, the nearest folder with a `.todori/` of its own, else git's root.
 
-    In a workbench, it is the user's checkout for which that was made.
+    Outside git, it is the nearest folder with a project marker, else `start`.
+    In a workbench, it is the user's project for which that was made.
     It reads git's own files, since starting git would cost a quick command a tenth of its time.
     """
     folder = Path(os.path.realpath(start or os.getcwd()))
@@ -154,16 +180,57 @@ def find_project(start: str | Path | None = None) -> Project:
             if os.path.exists(root / WORKBENCH_NOTE):
                 return _owner_of_workbench(root)
             pointer = git_dir / "commondir"
-            return Project(root, git_dir, _follow(pointer, "") if pointer.is_file() else git_dir)
+            common_dir = _follow(pointer, "") if pointer.is_file() else git_dir
+            prefix = _innermost_project(root, folder, common_dir)
+            return Project(root / prefix, git_dir, common_dir, prefix=prefix, started_in=folder)
     marked = (root for root in candidates if any(os.path.exists(root / marker) for marker in MARKERS))
-    return Project(next(marked, folder))
+    return Project(next(marked, folder), started_in=folder)
 
 
-def _owner_of_workbench(root: Path) -> Project:
+def prefix_in_git(folder: Path) -> str:
+    """The folder's path from git's root, with a slash at its end. Empty at that root, and outside git."""
+    for top in (folder, *folder.parents):
+        if _git_dir(top):
+            return "".join(f"{part}/" for part in folder.relative_to(top).parts)
+    return ""
+
+
+def inner_name(prefix: str) -> str:
+    """One word for a project below git's root, fit for a file's name and for a git ref."""
+    return quote(os.fsencode(prefix.rstrip("/")), safe="").replace(".", "%2E").replace("~", "%7E")
+
+
+def _state_dir(common_dir: Path, prefix: str) -> Path:
+    shared = common_dir / "todori"
+    return shared / INNER_PROJECTS / inner_name(prefix) if prefix else shared
+
+
+def _innermost_project(top: Path, folder: Path, common_dir: Path) -> str:
+    """The prefix of the project that holds the folder."""
+    found, prefix = "", ""
+    for part in folder.relative_to(top).parts:
+        prefix += f"{part}/"
+        # A board keeps its folder a project after `git clean`, and in a worktree that lacks the `.todori/`.
+        if _has_board(common_dir, prefix):
+            found = prefix
+        elif os.path.isdir(own := top / prefix / ".todori"):
+            outer_is_in_use = _has_board(common_dir, found) or os.path.isdir(top / found / ".todori")
+            # The planning skill writes its plans wherever the conversation was started.
+            if not (outer_is_in_use and os.listdir(own) == ["plans"]):
+                found = prefix
+    return found
+
+
+def _has_board(common_dir: Path, prefix: str) -> bool:
+    return os.path.exists(_state_dir(common_dir, prefix) / "board.db")
+
+
+def _owner_of_workbench(top: Path) -> Project:
     import json
 
-    note = json.loads((root / WORKBENCH_NOTE).read_bytes())
-    return replace(find_project(note["checkout"]), lane=note["lane"], workbench=root)
+    note = json.loads((top / WORKBENCH_NOTE).read_bytes())
+    owner = find_project(note["checkout"])
+    return replace(owner, lane=note["lane"], workbench=top / owner.prefix)
 
 
 def _git_dir(root: Path) -> Path | None:

@@ -6,6 +6,7 @@ from todori_core.planning.sprint_columns import column_counts, open_counts
 from todori_core.text import abridged, counted, cut_bytes, one_line
 from todori_core.todoist import mirror
 from todori_core.workspace.project import find_project
+from todori_core.workspace.starting_place import require_good_start
 
 BRIEF_PLANS = 3
 
@@ -17,7 +18,10 @@ BRIEF_PLANS = 3
 def command(brief: bool, columns: bool) -> None:
     """List the plan files, stored or still drafts."""
     project = find_project()
-    with project.open_board(create=False) as board:
+    if brief:
+        require_good_start(project)
+    # Without a board, an inner project whose `.todori/` gets only a plan would pass for a plain folder.
+    with project.open_board(create=brief and bool(project.prefix)) as board:
         if columns:
             names = list(open_counts(board))
             emit(names, "\n".join(map(one_line, names)))

@@ -4,6 +4,7 @@ from todori_core.audit import turns
 from todori_core.cli.output import emit, json_option
 from todori_core.cli.turns import emit_turn, take_over_option
 from todori_core.workspace.project import find_project
+from todori_core.workspace.starting_place import require_good_start
 
 
 @click.command("review")
@@ -26,6 +27,7 @@ def command(references: tuple[str, ...], send_back: bool, rerun: bool, install_p
         emit({"installed": str(folder)}, f"Playwright is in {folder}.")
         return
     project = find_project()
+    require_good_start(project)
     with project.open_board(create=False) as board:
         if send_back or rerun:
             turn = turns.send_back(project, board, list(references), rerun)

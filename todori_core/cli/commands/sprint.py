@@ -13,6 +13,7 @@ from todori_core.planning.sizing import BUDGETS
 from todori_core.planning.sprint_columns import source_and_target
 from todori_core.todoist import mirror
 from todori_core.workspace.project import find_project
+from todori_core.workspace.starting_place import require_good_start
 
 
 @click.command("sprint")
@@ -42,6 +43,8 @@ def command(
     if apply and overview:
         raise click.UsageError("--overview moves nothing. Leave it out to use --apply.")
     project = find_project()
+    if overview:
+        require_good_start(project)
     with (
         project.open_board(create=False) as board,
         mirror.around(project, board) as todoist,

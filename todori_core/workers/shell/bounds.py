@@ -1,7 +1,8 @@
 """Where the architect works in a sprint, and what the user has allowed it."""
 
 import os
-from dataclasses import dataclass
+import posixpath
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from todori_core.languages.check import Check
@@ -21,6 +22,13 @@ class Bounds:
     def is_users(self, path: Path) -> bool:
         """Whether a path with no symlinks lies in the user's checkout. The workbench may lie there too."""
         return path.is_relative_to(self.users_checkout) and not path.is_relative_to(self.workbench)
+
+
+def seen_from_top(check: Check, prefix: str) -> Check:
+    """The check of a project below git's root, with its folders named from that root."""
+    folder = posixpath.normpath(posixpath.join(prefix, check.folder))
+    environment = check.environment and posixpath.normpath(posixpath.join(prefix, check.environment))
+    return replace(check, folder=folder, environment=environment)
 
 
 def entry_of(folder: Path, name: str) -> Path:

@@ -13,7 +13,7 @@ from todori_core.workspace.checkouts.inventory import Inventory
 from todori_core.workspace.checkouts.python import redirecting_folder
 from todori_core.workspace.checkouts.reading import ignored, is_cache, is_own, untracked
 from todori_core.workspace.checkouts.relocation import Relocation
-from todori_core.workspace.git import GitError
+from todori_core.workspace.git import GitError, relative_path
 from todori_core.workspace.processes import environment
 from todori_core.workspace.project import Project
 from todori_core.workspace.temporary import digest
@@ -21,23 +21,29 @@ from todori_core.workspace.temporary import digest
 
 class Checkout:
     def __init__(self, project: Project, root: Path, environments: Iterable[str] = ()) -> None:
-        """`environments` are the checks' Python environments. One outside the project is borrowed too."""
-        self.project, self.root, self.git = project, root, repository.git_in(root)
-        self.caches = root.parent / ".caches"
+        """`root` is the project's folder here. The checkout holds the whole repository, from `top` down.
+
+        `environments` are the checks' Python environments. One outside the repository is borrowed too.
+        """
+        self.project, self.root, self.top = project, root, project.top_of(root)
+        self.git = repository.git_in(self.top)
+        self.caches = self.top.parent / ".caches"
         self._outside_environments = {
-            name: root.parent / f".venv-{digest(name)[:6]}"
+            name: self.top.parent / f".venv-{digest(name)[:6]}"
             for name in environments
-            if os.path.isabs(name) and not Path(name).is_relative_to(project.root)
+            if os.path.isabs(name) and not Path(name).is_relative_to(project.top)
         }
-        self._siblings = {str(path): root.parent / path.name for path in siblings.leading_back(project.root)}
-        folders = {str(project.root): root, **self._outside_environments, **self._siblings}
+        self._siblings = {
+            str(path): self.top.parent / path.name for path in siblings.leading_back(project.top)
+        }
+        folders = {str(project.top): self.top, **self._outside_environments, **self._siblings}
         self.relocation = Relocation({theirs: str(ours) for theirs, ours in folders.items()})
-        self._spare = SpareInstall(root)
-        self._files: list[str] = []  # the commit's, after a move
+        self._spare = SpareInstall(self.top)
+        self._files: list[str] = []  # the commit's in the project's folder, after a move
 
     @cached_property
     def inventory(self) -> Inventory:
-        return Inventory.load(self.root)
+        return Inventory.load(self.top)
 
     def move_to(self, commit: str, head: str, install: equipping.Install | None = None) -> None:
         """Hold just this commit's files, with fresh copies of the user's ignored ones, and HEAD at `head`.
@@ -55,15 +61,15 @@ class Checkout:
 
     def install(self, wanted: equipping.Install) -> None:
         """Run the project's install command here. Raises EquipError."""
-        before = set(ignored(self.git))
+        before = set(ignored(self.git, self.project.prefix))
         equipping.install(self.project, self.root, wanted.manifests, self.variables())
         made = {
             path.rstrip("/")
-            for path in ignored(self.git)
-            if (path not in before and not is_cache(path)) or holds_packages(self.root / path)
+            for path in ignored(self.git, self.project.prefix)
+            if (path not in before and not is_cache(path)) or holds_packages(self.top / path)
         }
         self.inventory.installed = sorted({*self.inventory.installed, *made, *self._outside_paths})
-        self.inventory.save(self.root)
+        self.inventory.save(self.top)
         self._spare.keep(wanted.key, self.inventory.installed)
         self._spare.restore(self.inventory.installed)  # which undoes the installer's hard links
 
@@ -79,14 +85,14 @@ class Checkout:
         finally:  # no candidate may get what it wrote
             made = [path.rstrip("/") for path in self.new_paths() if path not in new_before]
             self.inventory.prepared += made
-            self.inventory.save(self.root)
-            repository.exclude(self.root, made)
+            self.inventory.save(self.top)
+            repository.exclude(self.top, made)
             if edited := sorted(set(self.edited_paths()) - edited_before):
                 self.git("checkout-index", "--force", "-z", "--stdin", stdin=os.fsencode("\0".join(edited)))
 
     def return_borrowed(self) -> None:
         """Remove the copies of the user's own files, such as `.env`. Packages and large folders stay."""
-        clear_out(self.root, self.inventory)
+        clear_out(self.top, self.inventory)
         for sibling in self._siblings.values():
             if sibling.is_dir() and not sibling.is_symlink():  # a link leads to the user's own
                 for path in sibling.iterdir():
@@ -94,16 +100,16 @@ class Checkout:
                         remove(path)
 
     def edited_paths(self) -> list[str]:
-        """The tracked files that differ from the index."""
+        """The tracked files that differ from the index, by their paths from git's root."""
         listed = self.git.fields("ls-files", "-z", "--modified")
         if submodules := self.inventory.submodules:  # only the slower `git diff` looks into those
             question = ("diff", "-z", "--name-only", "--ignore-submodules=untracked", "--", *submodules)
             listed = sorted({*listed, *self.git.fields(*question)})
-        return [path for path in listed if not is_own(path)]
+        return [path for path in listed if not is_own(relative_path(path, self.project.prefix))]
 
     def new_paths(self) -> list[str]:
-        """The files that git neither tracks nor ignores."""
-        return untracked(self.git)
+        """The files that git neither tracks nor ignores, by their paths from git's root."""
+        return untracked(self.git, prefix=self.project.prefix)
 
     def variables(self) -> dict[str, str]:
         """What a process here needs in its environment, so as not to reach the user's code instead."""
@@ -114,7 +120,7 @@ class Checkout:
                 variables[name] = moved
         if len(self._outside_environments) == 1:  # or Poetry would make another for this folder
             variables["VIRTUAL_ENV"] = str(*self._outside_environments.values())
-        redirecting = redirecting_folder(self.root.parent / ".python", self.project.root, self.root)
+        redirecting = redirecting_folder(self.top.parent / ".python", self.project.top, self.top)
         python_path = variables.get("PYTHONPATH", os.environ.get("PYTHONPATH"))
         variables["PYTHONPATH"] = os.pathsep.join(filter(None, [str(redirecting), python_path]))
         return variables
@@ -128,7 +134,7 @@ class Checkout:
         try:
             self._fill_root(commit, head, installed)
         except (GitError, OSError):  # a test has broken it, or the system has cleared out old files
-            remove(self.root)
+            remove(self.top)
             self._fill_root(commit, head, installed)
         self._spare.restore(installed)
         if not installed:
@@ -137,11 +143,12 @@ class Checkout:
                 borrow(real, ours, self.relocation.including(real, ours))
         for theirs, ours in self._siblings.items():
             borrow(Path(theirs), ours, self.relocation)
-        siblings.link_others(self.project.root, self.root, self.relocation)
-        self.inventory.save(self.root)
+        siblings.link_others(self.project.top, self.top, self.relocation)
+        self.inventory.save(self.top)
 
     def _fill_root(self, commit: str, head: str, installed: list[str]) -> None:
         self.inventory = Inventory(installed=installed)
-        filling = Filling(self.project, self.root, self.relocation, self.inventory)
+        filling = Filling(self.project, self.top, self.relocation, self.inventory)
         filling.fill(commit, head)
-        self._files = filling.files
+        prefix = self.project.prefix
+        self._files = [path.removeprefix(prefix) for path in filling.files if path.startswith(prefix)]

@@ -1,6 +1,7 @@
 """The project's commands that make a tree ready to run: installing dependencies, and `prepare`."""
 
 import os
+import posixpath
 import shlex
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from todori_core.errors import TodoriError
 from todori_core.workspace.checkouts.reading import project_git
 from todori_core.workspace.dependencies.declared import reader_for
-from todori_core.workspace.dependencies.install import LOCKED, VENV_NAMES, install_plan
+from todori_core.workspace.dependencies.install import LOCKED, VENV_NAMES, InstallStep, install_plan
 from todori_core.workspace.dependencies.manifests import manifests_changed
 from todori_core.workspace.dependencies.reach import is_cut_off
 from todori_core.workspace.processes import run_process
@@ -44,7 +45,8 @@ def install_needed(project: Project, commit: str, *, for_manifests: bool = True)
     # With `worktree_files`, the user counts on `install` to make what a checkout is not given.
     if not manifests and not (settings.install and settings.worktree_files is not None):
         return None
-    described = {path: entry for path, entry in git.entries(commit).items() if _describes_packages(path)}
+    entries = git.at_top.entries(commit)
+    described = {path: entry for path, entry in entries.items() if _describes_packages(path)}
     return Install(manifests, digest(settings.install, described))
 
 
@@ -55,7 +57,7 @@ def _describes_packages(path: str) -> bool:
 
 
 def install(project: Project, root: Path, manifests: list[str], variables: dict[str, str]) -> None:
-    for step in install_plan(root, project.settings.install, manifests):
+    for step in _plan(project, root, manifests):
         with_tools = _with_tools(root, variables)
         finished = run_process(step.command, step.cwd, project.settings.check_timeout, with_tools)
         if finished.code:
@@ -66,11 +68,19 @@ def install(project: Project, root: Path, manifests: list[str], variables: dict[
 def install_commands(project: Project, manifests: list[str]) -> list[str]:
     """The same, as the user would type it in their checkout."""
     commands = []
-    for step in install_plan(project.root, project.settings.install, manifests):
+    for step in _plan(project, project.root, manifests):
         text = step.command if isinstance(step.command, str) else shlex.join(step.command)
-        folder = step.cwd.relative_to(project.root).as_posix()
+        folder = Path(os.path.relpath(step.cwd, project.root)).as_posix()
         commands.append(text if folder == "." else f"cd {shlex.quote(folder)} && {text}")
     return commands
+
+
+def _plan(project: Project, root: Path, manifests: list[str]) -> list[InstallStep]:
+    """The lock file of a workspace may lie above the project's folder."""
+    if project.settings.install:
+        return install_plan(root, project.settings.install, manifests)
+    from_top = [posixpath.normpath(project.prefix + path) for path in manifests]
+    return install_plan(project.top_of(root), "", from_top)
 
 
 def prepare_commands(project: Project, root: Path, files: list[str]) -> list[str]:
@@ -80,7 +90,8 @@ def prepare_commands(project: Project, root: Path, files: list[str]) -> list[str
         return [setting] if setting else []
     if not outputs.may_need_prepare(files):
         return []
-    return outputs.usual_prepare(Survey(Project(root, root / ".git", root / ".git")))
+    git_dir = project.top_of(root) / ".git"
+    return outputs.usual_prepare(Survey(Project(root, git_dir, git_dir, prefix=project.prefix)))
 
 
 def prepare(project: Project, root: Path, command: str, variables: dict[str, str]) -> None:

@@ -9,7 +9,7 @@ from todori_core.workspace.checkouts import repository
 from todori_core.workspace.checkouts.borrowing import borrow, link, remove
 from todori_core.workspace.checkouts.inventory import Inventory
 from todori_core.workspace.checkouts.loans import loan_of
-from todori_core.workspace.checkouts.reading import INSTRUCTIONS, ignored, own_files, project_git
+from todori_core.workspace.checkouts.reading import ignored, instruction_paths, own_files, project_git
 from todori_core.workspace.checkouts.relocation import Relocation
 from todori_core.workspace.checkouts.snapshots import added_by_snapshot, update_paths
 from todori_core.workspace.files import behind_symlink
@@ -19,25 +19,26 @@ from todori_core.workspace.project import Project
 
 @dataclass
 class Filling:
-    """One such change. It notes in the inventory what it puts there."""
+    """One such change. It notes in the inventory what it puts there. Paths are from git's root."""
 
     project: Project
-    root: Path
+    top: Path
     relocation: Relocation
     inventory: Inventory
     files: list[str] = field(default_factory=list)  # the commit's, once it is filled
 
     def fill(self, commit: str, head: str) -> None:
-        source = project_git(self.project)
+        source = project_git(self.project).at_top
         self.files = self._fill_repository(source, "", commit, head)
-        for path in own_files(source):
-            if not behind_symlink((self.root / path).parent, self.root):
+        for path in own_files(source, self.project.prefix):
+            if not behind_symlink((self.top / path).parent, self.top):
                 self.inventory.transient.append(path)
                 self._borrow(path)
+        (self.top / self.project.prefix).mkdir(parents=True, exist_ok=True)  # the commit may have none of it
 
     def _fill_repository(self, source: Git, prefix: str, commit: str, head: str) -> list[str]:
-        """`prefix` is empty for the project itself, and else a submodule's path with a slash at the end."""
-        git = repository.follow(source, self.root / prefix, head)
+        """`prefix` is empty, or a submodule's path with a slash at the end."""
+        git = repository.follow(source, self.top / prefix, head)
         self.inventory.transient += [prefix + path for path in added_by_snapshot(source, commit)]
         rows = _check_out(git, commit)
         files = [row[row.index("\t") + 1 :] for row in rows]
@@ -50,39 +51,40 @@ class Filling:
         return files
 
     def _fill_submodule(self, path: str, pinned: str) -> None:
-        if (self.project.root / path / ".git").exists():
+        if (self.project.top / path / ".git").exists():
             self.inventory.submodules.append(path)
-            self._fill_repository(Git(self.project.root / path), f"{path}/", pinned, pinned)
+            self._fill_repository(Git(self.project.top / path), f"{path}/", pinned, pinned)
         else:
-            remove(self.root / path)
-            (self.root / path).mkdir(parents=True)
+            remove(self.top / path)
+            (self.top / path).mkdir(parents=True)
 
     def _borrow_ignored(self, source: Git, git: Git, prefix: str, tracked: list[str]) -> None:
-        theirs = [path.rstrip("/") for path in ignored(source)]
+        theirs = [path.rstrip("/") for path in ignored(source, "" if prefix else self.project.prefix)]
         if not prefix:
-            theirs += [name for name in INSTRUCTIONS if name not in theirs and (source.root / name).is_file()]
+            instructions = instruction_paths(self.project.prefix)
+            theirs += [path for path in instructions if path not in theirs and (source.root / path).is_file()]
         theirs = [path for path in theirs if _fits_beside(path, tracked)]
         repository.exclude(git.root, theirs)
         loans = {prefix + path: loan_of(self.project, prefix + path) for path in theirs}
         wanted = [path for path, loan in loans.items() if loan in ("brief", "lasting")]
         self.inventory.lasting += [path for path, loan in loans.items() if loan == "lasting"]
-        _remove_strays(self.root, prefix, keep=[*wanted, *self.inventory.installed])
+        _remove_strays(self.top, prefix, keep=[*wanted, *self.inventory.installed])
         self.inventory.transient += [path for path, loan in loans.items() if loan == "brief"]
         for path in wanted:
             self._borrow(path)
         for path in (path for path, loan in loans.items() if loan == "too large"):
             self.inventory.too_large.append(path)
-            if (self.project.root / path).is_dir():
-                (self.root / path).mkdir(parents=True, exist_ok=True)
+            if (self.project.top / path).is_dir():
+                (self.top / path).mkdir(parents=True, exist_ok=True)
 
     def _borrow(self, path: str) -> None:
         self.inventory.borrowed.append(path)
         if path not in self.inventory.installed:
-            borrow(self.project.root / path, self.root / path, self.relocation)
+            borrow(self.project.top / path, self.top / path, self.relocation)
 
     def _redirect(self, path: str) -> bool:
         """Turn a tracked link that leads into the user's checkout to this one. Whether it had to be."""
-        theirs, ours = str(self.project.root / path), str(self.root / path)
+        theirs, ours = str(self.project.top / path), str(self.top / path)
         if not os.path.islink(ours):  # core.symlinks is off
             return False
         target = os.readlink(ours)

@@ -27,8 +27,9 @@ def gate_checkout(
     commit, *parents = git("rev-list", "--parents", "-1", commit, "--").split()
     head = parents[0] if parents and not git.contains(commit) else commit
     install = install_needed(project, commit, for_manifests=may_install)
-    root.parent.mkdir(parents=True, exist_ok=True)
-    with locked(root.parent / ".lock", _LOCK_WAIT_SECONDS):
+    parent = project.top_of(root).parent
+    parent.mkdir(parents=True, exist_ok=True)
+    with locked(parent / ".lock", _LOCK_WAIT_SECONDS):
         checkout = Checkout(project, root, environments)
         try:
             checkout.move_to(commit, head, install)

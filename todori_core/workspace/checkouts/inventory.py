@@ -1,4 +1,4 @@
-"""What a checkout holds besides its commit's files. All paths are from its root."""
+"""What a checkout holds besides its commit's files. All paths are from git's root there."""
 
 import json
 from contextlib import suppress
@@ -18,12 +18,13 @@ class Inventory:
     redirected: dict[str, str] = field(default_factory=dict)  # tracked links that led back, with new targets
     submodules: list[str] = field(default_factory=list)
     transient: list[str] = field(default_factory=list)  # the user's own files, which go after each use
+    outside: list[str] = field(default_factory=list)  # what a commit may change outside the project's folder
 
     @classmethod
-    def load(cls, root: Path) -> "Inventory":
+    def load(cls, top: Path) -> "Inventory":
         with suppress(OSError, ValueError, TypeError):
-            return cls(**json.loads((root.parent / _FILE).read_bytes()))
+            return cls(**json.loads((top.parent / _FILE).read_bytes()))
         return cls()
 
-    def save(self, root: Path) -> None:
-        (root.parent / _FILE).write_text(json.dumps(asdict(self)), encoding="utf-8")
+    def save(self, top: Path) -> None:
+        (top.parent / _FILE).write_text(json.dumps(asdict(self)), encoding="utf-8")

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from todori_core.workspace.checkouts.borrowing import holds_packages, is_worktree
-from todori_core.workspace.checkouts.reading import INSTRUCTIONS, is_cache
+from todori_core.workspace.checkouts.reading import instruction_paths, is_cache
+from todori_core.workspace.git import relative_path
 from todori_core.workspace.project import Project
 
 # A brief loan ends with each use of the checkout. A lasting one would be slow to copy again.
@@ -28,15 +29,18 @@ LARGEST = Size(1_000_000_000, 100_000)  # but for installed packages, and what `
 
 
 def loan_of(project: Project, path: str) -> Loan:
-    theirs, patterns = project.root / path, project.settings.worktree_files
+    """`path` is from git's root."""
+    theirs, patterns = project.top / path, project.settings.worktree_files
     if is_cache(path) or _is_build_folder(theirs):
         return "none"
     if holds_packages(theirs):
         return "lasting"
-    named = any(fnmatch(path, pattern.strip("/")) for pattern in patterns or ())
-    if patterns is not None and not named and path not in INSTRUCTIONS:
+    named = any(
+        fnmatch(relative_path(path, project.prefix), pattern.strip("/")) for pattern in patterns or ()
+    )
+    if patterns is not None and not named and path not in instruction_paths(project.prefix):
         return "none"
-    size = _measure(project.root, theirs, SMALL if named else LARGEST)
+    size = _measure(project.top, theirs, SMALL if named else LARGEST)
     if not size.exceeds(SMALL):
         return "brief"
     return "lasting" if named or not size.exceeds(LARGEST) else "too large"

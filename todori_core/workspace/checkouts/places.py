@@ -25,7 +25,7 @@ TRUSTED_SECONDS = 2 * 24 * 3600
 def checkouts_folder(project: Project) -> Path:
     """The folder for all checkouts of this project. Those of projects that are gone are cleared away."""
     if project.workbench:  # a worker's sandbox may have another temporary folder than the run
-        return project.workbench.parent.parent
+        return project.top_of(project.workbench).parent.parent
     folder = private_folder("checkouts", digest(project.root)[:10])  # short, since workers type it often
     if not (folder / "origin").exists():
         (folder / "origin").write_bytes(os.fsencode(project.root))
@@ -37,20 +37,26 @@ def checkouts_folder(project: Project) -> Path:
 
 
 def root_for(project: Project, purpose: Purpose) -> Path:
-    """Each has a parent folder to itself, for links to the project's neighbours and for its tools' caches."""
-    return checkouts_folder(project) / f"{purpose}{project.lane or ''}" / (project.root.name or "project")
+    """The project's folder in that checkout.
+
+    Each checkout has a parent folder to itself, for links to its neighbours and for its tools' caches.
+    """
+    parent = checkouts_folder(project) / f"{purpose}{project.lane or ''}"
+    return parent / (project.top.name or "project") / project.prefix
 
 
 def is_in_use(project: Project, root: Path, task: int) -> bool:
     """Whether the workbench at this root still holds the task's work, and the project has not moved."""
-    note = root / WORKBENCH_NOTE
+    if not root.is_absolute():
+        return False
+    note = project.top_of(root) / WORKBENCH_NOTE
     with suppress(OSError, ValueError):
         fresh = time.time() - note.stat().st_mtime < TRUSTED_SECONDS
         held = json.loads(note.read_bytes())
-        return root.is_absolute() and fresh and (held["checkout"], held["task"]) == (str(project.root), task)
+        return fresh and (held["checkout"], held["task"]) == (str(project.root), task)
     return False
 
 
 def remove_lane(project: Project) -> None:
     for root in (root_for(project, "bench"), root_for(project, "gate")):
-        shutil.rmtree(root.parent, ignore_errors=True)
+        shutil.rmtree(project.top_of(root).parent, ignore_errors=True)

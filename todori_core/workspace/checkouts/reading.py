@@ -6,11 +6,12 @@ from fnmatch import translate
 from pathlib import Path
 
 from todori_core.errors import TodoriError
-from todori_core.workspace.git import Git
+from todori_core.workspace.git import Git, relative_path
 from todori_core.workspace.project import Project
 
 OWN_FOLDERS = (".todori", ".claude", ".review-artifacts")
 INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", ".mcp.json")  # these hold before they are committed
+OUTSIDE_PROJECT = "it lies outside this project's folder"  # why a unit may not change a file
 # Unless they are tracked, these are never part of a tree, even where no .gitignore says so.
 CACHES = (
     "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".coverage", ".coverage.*",
@@ -34,32 +35,55 @@ def project_git(project: Project) -> Git:
 
 
 def is_own(path: str) -> bool:
+    """For a path from the project's folder. Those of the folders above it count too."""
+    while path.startswith("../"):
+        path = path.removeprefix("../")
     return path.partition("/")[0] in OWN_FOLDERS
+
+
+def folders_down_to(prefix: str) -> list[str]:
+    """Git's root and each folder from there to the project's, as prefixes."""
+    return ["", *(prefix[: index + 1] for index, letter in enumerate(prefix) if letter == "/")]
+
+
+def instruction_paths(prefix: str) -> list[str]:
+    return [folder + name for folder in folders_down_to(prefix) for name in INSTRUCTIONS]
+
+
+def as_pattern(path: str) -> str:
+    """A line of .gitignore for exactly this path from git's root."""
+    return "/" + re.sub(r"([\\*?\[ ])", r"\\\1", path).replace("\n", "?")
 
 
 def is_cache(path: str) -> bool:
     return bool(_CACHE_NAME.match(os.path.basename(path.rstrip("/"))))
 
 
-def untracked(git: Git, *options: str) -> list[str]:
-    """Untracked files that count as source; with `--ignored`, those that do not."""
-    patterns = [*CACHES, *_INSTALLED, *(f"/{name}" for name in OWN_FOLDERS)]
-    signs = {"/venv": "venv/pyvenv.cfg", "/env": "env/pyvenv.cfg", "/target": "Cargo.toml"}
-    patterns += [pattern for pattern, sign in signs.items() if (git.root / sign).exists()]
+def untracked(git: Git, *options: str, prefix: str = "") -> list[str]:
+    """Untracked files that count as source; with `--ignored`, those that do not.
+
+    They are those below git's folder. Where that lies above the project's, `prefix` is the project's.
+    """
+    patterns = [*CACHES, *_INSTALLED]
+    signs = {"venv": "venv/pyvenv.cfg", "env": "env/pyvenv.cfg", "target": "Cargo.toml"}
+    for folder in folders_down_to(prefix or git.prefix):
+        made = [name for name, sign in signs.items() if (git.at_top.root / folder / sign).exists()]
+        patterns += [as_pattern(folder + name) for name in (*OWN_FOLDERS, *made)]
     excluded = [f"--exclude={pattern}" for pattern in patterns]
     return git.fields("ls-files", "-z", "--others", "--exclude-standard", *excluded, *options)
 
 
-def ignored(git: Git) -> list[str]:
+def ignored(git: Git, prefix: str = "") -> list[str]:
     """Ignored files and wholly ignored folders, the latter with a slash at the end."""
-    paths = untracked(git, "--ignored", "--directory")
+    paths = untracked(git, "--ignored", "--directory", prefix=prefix)
     # Git also lists a folder that merely holds ignored things, followed by those things.
     leaves = [
         path for path, after in zip(paths, [*paths[1:], ""], strict=False) if not _holds(git, path, after)
     ]
     kept: list[str] = []
     for path in leaves:
-        if not is_own(path) and not (kept and kept[-1].endswith("/") and path.startswith(kept[-1])):
+        is_in_last = kept and kept[-1].endswith("/") and path.startswith(kept[-1])
+        if not is_in_last and not is_own(relative_path(path, prefix)):
             kept.append(path)
     return kept
 
@@ -70,14 +94,14 @@ def _holds(git: Git, folder: str, path: str) -> bool:
     )
 
 
-def own_files(git: Git) -> list[str]:
+def own_files(git: Git, prefix: str) -> list[str]:
     """The files that set up Todori and Claude Code here. They hold as they are, committed or not."""
     listing = ("ls-files", "-z", "--cached", "--others")
     paths = []
-    if (git.root / ".claude").is_dir():
-        paths += git.fields(
-            *listing, "--exclude=/.claude/worktrees", "--exclude=/.claude/ae", "--", ".claude"
-        )
-    if (git.root / ".todori").is_dir():
-        paths += git.fields(*listing, "--exclude-standard", "--", ".todori")
+    for folder in folders_down_to(prefix):
+        if (git.root / folder / ".claude").is_dir():
+            apart = (f"--exclude={as_pattern(f'{folder}.claude/{name}')}" for name in ("worktrees", "ae"))
+            paths += git.fields(*listing, *apart, "--", f"{folder}.claude")
+    if (git.root / prefix / ".todori").is_dir():
+        paths += git.fields(*listing, "--exclude-standard", "--", f"{prefix}.todori")
     return [path for path in paths if not path.endswith("/")]

@@ -4,12 +4,12 @@ It is no worktree of theirs, so nothing that is done in it shows in their branch
 """
 
 import os
-import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from todori_core.workspace.checkouts.borrowing import remove
+from todori_core.workspace.checkouts.reading import as_pattern
 from todori_core.workspace.git import Git, private_object_stores
 
 # Those of the user's settings that decide what is in a file, or who commits.
@@ -63,9 +63,8 @@ def check_out(git: Git, commit: str) -> None:
 
 def exclude(root: Path, paths: list[str]) -> None:
     """Keep these paths out of `git status`, whatever .gitignore says."""
-    patterns = ["/" + re.sub(r"([\\*?\[ ])", r"\\\1", path).replace("\n", "?") for path in paths]
     with (root / ".git/info/exclude").open("ab") as file:
-        file.write(os.fsencode("\n".join(["", *patterns, ""])))
+        file.write(os.fsencode("\n".join(["", *map(as_pattern, paths), ""])))
 
 
 def _fetch_missing(source: Git, commit: str) -> None:

@@ -10,7 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from todori_core.workspace.checkouts.reading import is_own, project_git, untracked
-from todori_core.workspace.git import SUBMODULE, Git, private_object_stores
+from todori_core.workspace.git import SUBMODULE, Git, private_object_stores, relative_path
 from todori_core.workspace.project import Project
 from todori_core.workspace.temporary import private_folder
 
@@ -29,7 +29,9 @@ def snapshot(project: Project, too_large: list[str] | None = None) -> str:
     Untracked files may be huge or secret, so their content never enters the user's repository. Past a
     limit, the largest are left out, and are added to `too_large`.
     """
-    return _working_commit(project_git(project), [] if too_large is None else too_large)
+    return _working_commit(
+        project_git(project).at_top, project.prefix, [] if too_large is None else too_large
+    )
 
 
 def added_by_snapshot(git: Git, commit: str) -> list[str]:
@@ -55,34 +57,35 @@ def update_index(git: Git, paths: list[str]) -> None:
     update_paths(git, ["--add", "--remove", "--replace"], sorted(set(paths) - gone))
 
 
-def _working_commit(git: Git, too_large: list[str], *, unless_clean: bool = False) -> str:
+def _working_commit(git: Git, prefix: str, too_large: list[str], *, unless_clean: bool = False) -> str:
     [objects] = git.own_paths("objects")
     private = {
         "GIT_OBJECT_DIRECTORY": str(_private_store()),
         "GIT_ALTERNATE_OBJECT_DIRECTORIES": str(objects),
     }
     with git.with_index_copy(**private) as own:
-        tree, head = _working_tree(own, too_large), git.head()
+        tree, head = _working_tree(own, prefix, too_large), git.head()
         if unless_clean and head and git("rev-parse", "HEAD^{tree}") == tree:
             return head
         return commit_of(own, tree, head)
 
 
-def _working_tree(git: Git, too_large: list[str]) -> str:
+def _working_tree(git: Git, prefix: str, too_large: list[str]) -> str:
     listed = git.fields("ls-files", "-z", "-v", "--stage")
     rows = [row.split("\t", 1) for row in listed if not row.startswith("H 10")]  # but for ordinary files
     reveal(git, [path for about, path in rows if about[0] in "hsS" and os.path.lexists(git.root / path)])
-    paths = [path for path in git.fields("ls-files", "-z", "--modified") if not is_own(path)]
+    modified = git.fields("ls-files", "-z", "--modified")
+    paths = [path for path in modified if not is_own(relative_path(path, prefix))]
     paths += [path for about, path in rows if not about.endswith(" 0")]
     # A path with a slash at its end is another repository.
-    new = [path for path in untracked(git) if not path.endswith("/")]
+    new = [path for path in untracked(git, prefix=prefix) if not path.endswith("/")]
     left_out = _past_the_limit(git.root, new)
     too_large += sorted(left_out)
     update_index(git, [*paths, *(path for path in new if path not in left_out)])
     for about, path in rows:
         if about[2:8] == SUBMODULE and (git.root / path / ".git").exists():
             inside: list[str] = []
-            commit = _working_commit(Git(git.root / path), inside, unless_clean=True)
+            commit = _working_commit(Git(git.root / path), "", inside, unless_clean=True)
             too_large += [f"{path}/{name}" for name in inside]
             git("update-index", "--add", "--cacheinfo", SUBMODULE, commit, path)
     return git("write-tree")

@@ -3,7 +3,7 @@
 import json
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +11,11 @@ from pathlib import Path
 from todori_core.workspace.checkouts.borrowing import remove
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.checkouts.copies import find_copies
-from todori_core.workspace.checkouts.equipping import EquipError, install_needed
-from todori_core.workspace.checkouts.reading import is_own, untracked
+from todori_core.workspace.checkouts.equipping import EquipError, Install, install_needed
+from todori_core.workspace.checkouts.reading import OUTSIDE_PROJECT, is_own, untracked
 from todori_core.workspace.checkouts.snapshots import commit_of, reveal, update_index
 from todori_core.workspace.files import behind_symlink, content_of, write_atomically
-from todori_core.workspace.git import EXECUTABLE, SUBMODULE, SYMLINK, Git
+from todori_core.workspace.git import EXECUTABLE, SUBMODULE, SYMLINK, Git, relative_path
 from todori_core.workspace.project import WORKBENCH_NOTE
 
 SHELL_SETUP = ".todori-shell"  # beside a workbench; claude/shell-setup.sh knows this name too
@@ -34,7 +34,7 @@ class Workbench(Checkout):
     def open(self, task: int, base: str, attempt: str) -> None:
         """Hold the base, with the attempt's changes, if there is one, as uncommitted work."""
         with suppress(OSError):
-            (self.root.parent / _IDLE).rename(self.root)
+            (self.top.parent / _IDLE).rename(self.top)
         install = install_needed(self.project, base)
         if install and attempt:  # the attempt's own manifests may not be approved
             self.move_to(base, base, install)
@@ -46,23 +46,36 @@ class Workbench(Checkout):
                 raise
         if attempt:
             self.git("read-tree", "--reset", base)
+            if self.project.prefix:
+                self._admit(self.git.changed_paths(base, attempt))
         note = {"checkout": str(self.project.root), "lane": self.project.lane, "task": task}
-        write_atomically(self.root / WORKBENCH_NOTE, json.dumps(note))
+        write_atomically(self.top / WORKBENCH_NOTE, json.dumps(note))
+
+    def install(self, wanted: Install) -> None:
+        """What it changes outside the project, such as a workspace's lock file, may join the commit."""
+        if not self.project.prefix:
+            super().install(wanted)
+            return
+        before = {*self.edited_paths(), *self.new_paths()}
+        try:
+            super().install(wanted)
+        finally:
+            self._admit({*self.edited_paths(), *self.new_paths()} - before)
 
     def close(self) -> None:
         """Put it away. Its files stay under another name, so that the next unit need not check them out."""
-        remove(self.root.parent / SHELL_SETUP)
-        if self.root.is_dir():
-            remove(self.root / WORKBENCH_NOTE)
+        remove(self.top.parent / SHELL_SETUP)
+        if self.top.is_dir():
+            remove(self.top / WORKBENCH_NOTE)
             self.return_borrowed()
-        if self.root.is_dir():
-            remove(self.root.parent / _IDLE)
-            self.root.rename(self.root.parent / _IDLE)
+        if self.top.is_dir():
+            remove(self.top.parent / _IDLE)
+            self.top.rename(self.top.parent / _IDLE)
 
     def snapshot(self, base: str) -> Snapshot:
         """Store the tree as it is in the user's repository. The same files give the same commit."""
         with suppress(FileNotFoundError):  # a script has made the repository anew
-            os.utime(self.root / WORKBENCH_NOTE)
+            os.utime(self.top / WORKBENCH_NOTE)
         objects, excludes = Git(self.project.root).own_paths("objects", "info/exclude")
         with self.git.with_index_copy(GIT_OBJECT_DIRECTORY=str(objects)) as git:
             git("read-tree", "--reset", base)
@@ -71,14 +84,23 @@ class Workbench(Checkout):
             left_out |= {path.rstrip("/"): "it is another repository" for path in new if path.endswith("/")}
             copies = self._copies(git, base, new)
             files = [path for path in [*edited, *new] if not path.endswith("/") and path not in copies]
-            update_index(git, [path for path in files if not self._is_redirected(path)])
-            return Snapshot(commit_of(git, git("write-tree"), base), left_out, copies)
+            files = [path for path in files if not self._is_redirected(path)]
+            left_out |= {path: OUTSIDE_PROJECT for path in files if not self._may_change(path)}
+            update_index(git, [path for path in files if path not in left_out])
+            commit = commit_of(git, git("write-tree"), base)
+        prefix = self.project.prefix
+        return Snapshot(
+            commit,
+            {relative_path(path, prefix): cause for path, cause in left_out.items()},
+            {relative_path(copy, prefix): relative_path(path, prefix) for copy, path in copies.items()},
+        )
 
     def write(self, files: dict[str, bytes | None], modes: dict[str, str] | None = None) -> None:
         """Make changes of Todori's own, such as a formatter's. None deletes a file."""
         for path, content in files.items():
-            file, mode = self.root / path, (modes or {}).get(path)
-            if behind_symlink(file.parent, self.root):
+            file, mode = Path(os.path.normpath(self.root / path)), (modes or {}).get(path)
+            self._admit([file.relative_to(self.top).as_posix()])
+            if behind_symlink(file.parent, self.top):
                 continue
             executable = mode == EXECUTABLE if mode else os.access(file, os.X_OK)
             remove(file)
@@ -90,6 +112,15 @@ class Workbench(Checkout):
             else:
                 write_atomically(file, content, 0o777 if executable else 0o666)
 
+    def _may_change(self, path: str) -> bool:
+        return path.startswith(self.project.prefix) or path in self.inventory.outside
+
+    def _admit(self, paths: Iterable[str]) -> None:
+        """Let these paths from git's root join the commit, also those outside the project's folder."""
+        if outside := [path for path in paths if not self._may_change(path)]:
+            self.inventory.outside += outside
+            self.inventory.save(self.top)
+
     def _edited(self, git: Git) -> tuple[list[str], dict[str, str]]:
         """The base's files that differ, and its submodules that do."""
         reveal(git, [row[2:] for row in git.fields("ls-files", "-z", "-v") if row[0] != "H"])
@@ -98,10 +129,10 @@ class Workbench(Checkout):
         for about, path in zip(fields[::2], fields[1::2], strict=True):
             if about.startswith(f":{SUBMODULE} {SUBMODULE}"):
                 submodules[path] = "it is a submodule"
-            elif not is_own(path):
+            elif not is_own(relative_path(path, self.project.prefix)):
                 edited.append(path)
                 old_mode, new_mode, blob, *_ = about[1:].split()
-                if old_mode == new_mode != SYMLINK and not behind_symlink(self.root / path, self.root):
+                if old_mode == new_mode != SYMLINK and not behind_symlink(self.top / path, self.top):
                     blobs[path] = blob
         # Git would store anew a file that was committed before its line endings or filter were set.
         untouched = {path for path, blob in _hashes(git, list(blobs), "--no-filters") if blob == blobs[path]}
@@ -109,14 +140,14 @@ class Workbench(Checkout):
 
     def _copies(self, git: Git, base: str, new: list[str]) -> dict[str, str]:
         """What the base holds already is no secret, as when `.env` is still the same as its sample."""
-        copies = find_copies(self.project.root, self.root, self.inventory, new)
+        copies = find_copies(self.project, self.top, self.inventory, new)
         committed = {blob for _, blob in git.entries(base).values()} if copies else set()
         return {path: copies[path] for path, blob in _hashes(git, list(copies)) if blob not in committed}
 
     def _is_redirected(self, path: str) -> bool:
         """Whether it is a link that Todori has turned from the user's checkout, and nobody has changed."""
         target = self.inventory.redirected.get(path)
-        return target is not None and content_of(self.root / path) == os.fsencode(target)
+        return target is not None and content_of(self.top / path) == os.fsencode(target)
 
     def _new(self, git: Git, base: str, edited: list[str], excludes: Path) -> list[str]:
         """The new files, but for all that is borrowed, or ignored here or in the base."""
@@ -124,7 +155,8 @@ class Workbench(Checkout):
         apart = [*inventory.borrowed, *inventory.too_large, *inventory.prepared, *inventory.installed]
         folders = tuple(f"{path}/" for path in apart)
         options = [f"--exclude-from={excludes}"] if excludes.is_file() else []
-        new = [path for path in untracked(git, *options) if not f"{path}/".startswith(folders)]
+        listed = untracked(git, *options, prefix=self.project.prefix)
+        new = [path for path in listed if not f"{path}/".startswith(folders)]
         if new and any(os.path.basename(path) == ".gitignore" for path in [*edited, *new]):
             ignored_before = _ignored_in(git, base, new)
             return [path for path in new if path not in ignored_before]
