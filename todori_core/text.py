@@ -20,6 +20,15 @@ def one_line(text: str, limit: int | None = None) -> str:
     return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def shortened(text: str, limit: int) -> str:
+    """The text on one line, and if that is too long, cut after a whole word."""
+    line = one_line(text)
+    if len(line) <= limit:
+        return line
+    words = line[:limit].rpartition(" ")[0].rstrip(",;:")
+    return f"{words or line[: limit - 1]}…"
+
+
 def fenced(text: str, kind: str = "") -> str:
     """The text in a code fence that nothing inside it can close."""
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))

@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import uuid
 from pathlib import Path
+from unittest import mock
 
 from tests.support.model_request import ToolResult
 from tests.support.team import ORDER
@@ -30,10 +31,18 @@ class Conversation:
     def execute(self, arguments="", *, until=None):
         """Type /todoist-execute. `until` names an agent or a task, before whose next worker it stops."""
         self.hook("prompt-expansion", command_name="todori:todoist-execute", command_args=arguments)
-        return self._relay("step", until)
+        return self.relay("step", until)
+
+    def do(self, wish, *options, until=None):
+        """Type /todori-do. The options are those that the skill then gives `todori do`."""
+        self.hook("prompt-expansion", command_name="todori:todori-do", command_args=wish)
+        if options:
+            with mock.patch.dict(os.environ, CLAUDE_CODE_SESSION_ID=self.session):
+                self.step("do", *options)
+        return self.relay("step", until)
 
     def review(self, *, until=None):
-        return self._relay("review", until)
+        return self.relay("review", until)
 
     def launch(self, agent, prompt):
         """Call the Agent tool, and return what the main thread then reads."""
@@ -91,7 +100,7 @@ class Conversation:
             )
         return ""
 
-    def _relay(self, command, until):
+    def relay(self, command, until=None):
         start, text = len(self.said), self.step(command)
         for _ in range(200):
             order = [None, *ORDER.finditer(text)][-1]

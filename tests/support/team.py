@@ -137,8 +137,8 @@ class Team:
 
 
 def relay(request):
-    """A main thread that does what the execute and review skills say."""
-    skill = re.findall(r"<command-name>/todori:todoist-(\w+)", request.text)[-1]
+    """A main thread that does what the execute, do and review skills say."""
+    skill = re.findall(r"<command-name>/todori:(?:todoist|todori)-(\w+)", request.text)[-1]
     orders = [] if "<command-name>" in request.latest else list(ORDER.finditer(request.latest))
     if not orders or orders[-1]["action"] == "step":
         return bash("todori review" if skill == "review" else "todori step")

@@ -7,6 +7,20 @@ import click
 from todori_core.board.task import STATUSES, status_named
 
 
+class TextCommand(click.Command):
+    """A command whose arguments are prose, so that "--verbose is ignored" is taken for no option."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [self._marked_as_text(argument) for argument in args])
+
+    @staticmethod
+    def _marked_as_text(argument: str) -> str:
+        name = argument.partition("=")[0]
+        if name.startswith("-") and len(name.split()) > 1:
+            return f" {argument}"
+        return argument
+
+
 class _Priority(click.IntRange):
     def fail(
         self, message: str, param: click.Parameter | None = None, ctx: click.Context | None = None

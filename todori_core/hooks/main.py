@@ -7,7 +7,7 @@ import sys
 _SIGNS = {
     "session-start": (b"",),
     "session-end": (b"",),
-    "prompt-expansion": (b"todori:todoist-",),
+    "prompt-expansion": (b"todori:todoist-", b"todori:todori-do"),
     "pre-tool-use": (b"todori:ae-", b"todori ", b"_board__todo"),
     "post-tool-use": (b"todori:ae-", b"todori ", b"update-tasks", b"_board__todo"),
     "permission-request": (b"todori:ae-",),

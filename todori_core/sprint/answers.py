@@ -7,7 +7,7 @@ from todori_core.board.task import Task
 from todori_core.errors import TodoriError
 from todori_core.memory import builds
 from todori_core.sprint import approvals, shelf
-from todori_core.sprint.state import Attempt, Parking, PausedSprint, Route, Rules, Sprint, Unit
+from todori_core.sprint.state import Attempt, Parking, PausedSprint, Route, Rules, SingleTicket, Sprint, Unit
 from todori_core.text import one_line, printable
 from todori_core.todoist import trust
 from todori_core.workers import roles
@@ -16,7 +16,7 @@ from todori_core.workspace.project import Project
 
 
 def retry(project: Project, board: Board, task: Task, hint: str, *, afresh: bool = False) -> None:
-    """Send it round again, with the hint and the reason for its parking in the brief."""
+    """Send it round again, with the hint and the reason why it was blocked in the brief."""
     shelved = shelf.look(board, task.number) or _from_kept_attempt(board, task)
     if task.status != "blocked" and not (shelved and shelved.parking.kind == "files"):
         raise TodoriError(
@@ -112,7 +112,9 @@ def _from_kept_attempt(board: Board, task: Task) -> Unit | None:
 
 
 def _requeue(project: Project, board: Board, task: Task) -> None:
-    PausedSprint.reopen(project, board, task.number)
     move(board, task.number, board.roles["sprint"])
     changes.edit(board, task.number, status="pending", assignee=None)
-    Sprint.resume(project, board, boost=False)
+    single = SingleTicket.load(project, board)
+    if not single or single.task != task.number:
+        PausedSprint.reopen(project, board, task.number)
+        Sprint.resume(project, board, boost=False)

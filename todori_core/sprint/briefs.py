@@ -25,7 +25,7 @@ def for_builder(context: Context) -> str:
     return render(
         "briefs/build.j2",
         root=unit.workbench,
-        ticket=briefs.quoted(context.ticket, all_comments=True),
+        ticket=briefs.quoted(context.ticket),
         unit=unit,
         architect=unit.route.agent == roles.ARCHITECT,
         checks=[_as_typed(check) for check in context.checks if not check.missing],

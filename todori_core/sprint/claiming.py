@@ -9,9 +9,10 @@ from todori_core.board.store import Board
 from todori_core.board.task import Task
 from todori_core.memory import branch_watch, builds, move_log, off_branch
 from todori_core.sprint import attempts, preflight, shelf
-from todori_core.sprint.state import PARKED_IN_A_ROW, PausedSprint, Rules, Sprint, Unit
+from todori_core.sprint.state import PARKED_IN_A_ROW, PausedSprint, Route, Rules, SingleTicket, Sprint, Unit
 from todori_core.todoist import trust
 from todori_core.workers import assignment as assignments
+from todori_core.workers import roles
 from todori_core.workspace import landing
 from todori_core.workspace.git import Git
 from todori_core.workspace.owner import current_owner
@@ -20,6 +21,7 @@ from todori_core.workspace.project import Project
 CHOICE = 100  # enough for parallel jobs to find units that do not overlap
 _READY = f"""SELECT number FROM tasks WHERE column_name = :column AND +parent IS NULL AND deleted IS NULL
     AND NOT waiting AND status IN ('pending', 'in-progress') AND {queries.NOT_HELD_BY_OTHERS}"""
+_BEST_FIRST = f"ORDER BY number IN ({shelf.SUSPENDED}) DESC, effective_priority DESC, position, number"
 
 
 def candidates(
@@ -27,7 +29,7 @@ def candidates(
 ) -> list[Task]:
     """The best units that may be built on `tip` now."""
     branch_watch.catch_up(project, board)
-    ready = _ready(project, board, "ORDER BY effective_priority DESC, position, number")
+    ready = _ready(project, board, _BEST_FIRST)
     return list(
         islice((task for task in ready if not off_branch.lacking(project, board, task.number, tip)), limit)
     )
@@ -51,17 +53,24 @@ def claim(project: Project, board: Board, task: Task) -> bool:
             return False
         claims.claim(board, owner, task.id, force=True, checkout=project.checkout)
         assignments.close(project, board)  # an audit that was left in the middle starts that ticket again
-        PausedSprint.reopen(project, board, task.number)
         fresh = Unit(task.number, task.title, owner, branch, rules)
+        if SingleTicket.load(project, board):  # the architect finds the code itself, which saves a worker
+            fresh.route = Route(agent=roles.ARCHITECT, rerouted=True)
+        else:
+            PausedSprint.reopen(project, board, task.number)
         shelf.take(Git(project.root), board, fresh).save(project, board)
-        with Sprint.changing(project, board) as sprint:
-            earlier = builds.load(board, task.number) or builds.Build(task.number)
-            sprint.earlier_workers.setdefault(task.id, len(earlier.workers))
+        sprint = Sprint.under_way(project, board)
+        earlier = builds.load(board, task.number) or builds.Build(task.number)
+        sprint.earlier_workers.setdefault(task.id, len(earlier.workers))
+        sprint.save(project, board)
     return True
 
 
 def _ready(project: Project, board: Board, clause: str) -> Iterator[Task]:
-    if (Sprint.load(project, board) or Sprint()).parked_in_a_row >= PARKED_IN_A_ROW:
+    sprint = Sprint.under_way(project, board)
+    if isinstance(sprint, SingleTicket):
+        clause = f"AND number = {sprint.task:d} {clause}"
+    elif sprint.parked_in_a_row >= PARKED_IN_A_ROW:
         return
     values = {"column": board.roles["sprint"], "owner": current_owner(project)}
     taken = {unit.task for key, unit in Unit.everywhere(board).items() if project.has_checkout(key)}

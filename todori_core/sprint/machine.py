@@ -10,8 +10,17 @@ from todori_core.memory import move_log
 from todori_core.sprint import claiming, preflight, summary, transitions
 from todori_core.sprint.destination import Destination
 from todori_core.sprint.stages.context import Context
-from todori_core.sprint.state import LOST_WORKBENCHES, PARKED_IN_A_ROW, PausedSprint, Sprint, Stage, Unit
+from todori_core.sprint.state import (
+    LOST_WORKBENCHES,
+    PARKED_IN_A_ROW,
+    PausedSprint,
+    SingleTicket,
+    Sprint,
+    Stage,
+    Unit,
+)
 from todori_core.sprint.transitions import Event, parked
+from todori_core.sprint.wishes import TypedWish
 from todori_core.text import one_line
 from todori_core.todoist import trust
 from todori_core.workers import assignment as assignments
@@ -26,6 +35,10 @@ _CLOSING_STAGES: tuple[Stage, ...] = ("finish", "park")
 
 
 def advance(project: Project, board: Board, may_run_commands: bool) -> Turn:
+    if not may_run_commands and (typed := TypedWish.load(project, board)):
+        from todori_core.sprint import single_ticket
+
+        single_ticket.begin_typed(project, board, typed)
     while True:
         if unit := Unit.load(project, board):
             if turn := run_stage(Context(project, board, unit, Destination(project)), may_run_commands):
@@ -34,6 +47,9 @@ def advance(project: Project, board: Board, may_run_commands: bool) -> Turn:
             claiming.claim(project, board, ready[0])
         elif may_run_commands:
             return Turn("step")  # a job leaves the summing up to the step that waits for it
+        elif single := SingleTicket.load(project, board):
+            lines = summary.single_ticket_lines(project, board, single)
+            return Turn("stop", lines, awaits_user=single.task in summary.waiting_for_user(board))
         else:
             lines = end_sprint(project, board)
             return Turn("stop", lines, awaits_user=bool(summary.waiting_for_user(board)))
@@ -69,6 +85,7 @@ def run_stage(context: Context, may_run_commands: bool) -> Turn | None:
 def end_sprint(project: Project, board: Board, *, audit_follows: bool = False) -> list[str]:
     sprint = Sprint.load(project, board) or Sprint()
     lines = summary.sprint_lines(project, board, sprint, audit_follows)
+    sprint.summed_up = list(sprint.finished)
     if sprint.parked_in_a_row < PARKED_IN_A_ROW:
         with board.transaction():
             if sprint.finished:
@@ -104,6 +121,9 @@ def _interruption(context: Context) -> Event | None:
         return parked("its ticket was moved, closed, reassigned or made to wait in mid-build", "withdrawn")
     if trust.awaits_approval(board, task):
         return parked("someone else changed its ticket in mid-build", "withdrawn")
+    single = SingleTicket.load(context.project, board)
+    if single and single.task != unit.task and not unit.commit:  # one that has begun to land goes on
+        return parked(f"{task_id(single.task)} is built first", "suspended")
     preflight.require_branch(checked_out_branch(context.project), unit)
     needs_workbench = unit.stage in (*_WORKER_STAGES, "check")
     if needs_workbench and not is_in_use(context.project, Path(unit.workbench), unit.task):

@@ -3,7 +3,7 @@
 from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
-from todori_core.sprint.state import Sprint, Stage, Unit
+from todori_core.sprint.state import SingleTicket, Sprint, Stage, Unit
 from todori_core.text import counted, one_line
 from todori_core.workspace.project import Project
 
@@ -36,8 +36,11 @@ def current_stage(project: Project, board: Board) -> str:
     unit = Unit.load(project, board)
     if not unit or unit.stage not in _DOING:
         return ""
+    doing = _DOING[unit.stage] + (f", fix round {unit.round}" if unit.round else "")
+    stage = f"{task_id(unit.task)} {one_line(unit.title, 60)} · {doing}"
+    if SingleTicket.load(project, board):
+        return stage
     behind = set((Sprint.load(project, board) or Sprint()).finished) - {unit.task}
     ahead = set(queries.unit_numbers_in(board, board.roles["sprint"], "pending"))
     total = len(behind | ahead | {unit.task})
-    doing = _DOING[unit.stage] + (f", fix round {unit.round}" if unit.round else "")
-    return f"{len(behind - ahead) + 1} of {total} · {task_id(unit.task)} {one_line(unit.title, 60)} · {doing}"
+    return f"{len(behind - ahead) + 1} of {total} · {stage}"

@@ -19,6 +19,7 @@ ParkingKind = Literal[
     "files",  # it has passed, and waits for files that the user has changed
     "withdrawn",  # a person took the ticket away
     "shelved",  # its run ended first, or a commit that it needs has left the branch
+    "suspended",  # `todori do` needs the workbench, and the ticket stays as it is
 ]
 
 FIX_ROUNDS = 2
@@ -159,6 +160,12 @@ class Sprint(Stored):
     parked_in_a_row: int = 0
     earlier_workers: dict[str, int] = field(default_factory=dict)  # by task: those of earlier sprints
     warned: list[str] = field(default_factory=list)
+    summed_up: list[int] = field(default_factory=list)  # the finished that a summary has told of
+
+    @staticmethod
+    def under_way(project: Project, board: Board) -> "Sprint":
+        """What the pipeline is building in this checkout: a single ticket, or else the sprint."""
+        return SingleTicket.load(project, board) or Sprint.load(project, board) or Sprint()
 
     @classmethod
     def has_begun(cls, project: Project, board: Board) -> bool:
@@ -170,6 +177,15 @@ class Sprint(Stored):
         with cls.changing(project, board) as sprint:
             begun = cls.has_begun(project, board)
             sprint.boost, sprint.parked_in_a_row = boost or (sprint.boost and begun), 0
+
+
+@dataclass
+class SingleTicket(Sprint):
+    """The run of `todori do`. While it is on the board, no other ticket is built in the checkout."""
+
+    kind = "single-ticket"
+
+    task: int = 0
 
 
 @dataclass

@@ -5,10 +5,11 @@ from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id, task_ids
 from todori_core.memory import builds, evidence, off_branch
 from todori_core.sprint import approvals, shelf
-from todori_core.sprint.state import OLD_FAILURES, PARKED_IN_A_ROW, Sprint, Unit
-from todori_core.text import abridged, counted, listed, one_line
+from todori_core.sprint.state import OLD_FAILURES, PARKED_IN_A_ROW, SingleTicket, Sprint, Unit
+from todori_core.text import abridged, counted, listed, one_line, shortened
 from todori_core.todoist import trust
 from todori_core.workers.receipts import prose_lines
+from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
 LISTED = 10
@@ -53,7 +54,7 @@ def built_comment(unit: Unit) -> str:
 
 
 def parked_line(unit: Unit) -> str:
-    if unit.parking.kind == "shelved":
+    if unit.parking.kind in ("shelved", "suspended"):
         return f"{task_id(unit.task)} is put aside, with its work so far: {unit.parking.reason}."
     return f"{task_id(unit.task)} {_parked_text(unit, 400 if unit.parking.waits_for_user else 240)}"
 
@@ -69,9 +70,7 @@ def waiting_for_user(board: Board) -> list[int]:
 
 
 def sprint_lines(project: Project, board: Board, sprint: Sprint, audit_follows: bool) -> list[str]:
-    spent = [build for task in sprint.finished if (build := builds.load(board, task))]
-    for build in spent:
-        del build.workers[: sprint.earlier_workers.get(task_id(build.task), 0)]
+    spent = _finished_builds(board, sprint)
     left, lines = _left_in_sprint(project, board), []
     if sprint.parked_in_a_row >= PARKED_IN_A_ROW:
         lines.append(
@@ -89,6 +88,38 @@ def sprint_lines(project: Project, board: Board, sprint: Sprint, audit_follows: 
     if not audit_follows and (in_qa := queries.unit_numbers_in(board, board.roles["qa"])):
         lines.append(f"{counted(len(in_qa), 'ticket')} in {board.roles['qa']}: audit with /todoist-review.")
     return lines
+
+
+def single_ticket_lines(project: Project, board: Board, single: SingleTicket) -> list[str]:
+    """The end of `todori do`: what changed, what was proved and how to undo it, or else what is needed."""
+    task = queries.lookup(board, single.task)
+    build = next((build for build in _finished_builds(board, single) if build.task == single.task), None)
+    if not task:
+        return [f"{task_id(single.task)} was removed."]
+    if not (task.built and build and build.outcome == "built"):
+        needs = _request(board, task) or [_standing(project, board, task)]
+        return [*needs, f"To go on afterwards: todori do {task.id}"]
+    commit = build.commits[-1]
+    changed = Git(project.root)("diff-tree", "--no-commit-id", "-r", "--stat=90", "--stat-count=20", commit)
+    lines = ["Changed:", *(f"  {line.strip()}" for line in changed.splitlines())]
+    criteria = [shortened(criterion, 200) for criterion in build.criteria]
+    lines += ["Criteria:", *(f"  {line}" for line in evidence.criteria_lines(criteria, build.evidence))]
+    lines += [shortened(line, 300) for line in abridged(build.said, LISTED)]
+    undoing = "undo the story with its revisions" if len(build.commits) > 1 else "undo it"
+    return [
+        *lines,
+        f"{builds.cost_text([build])}.",
+        f"To change it: todori do {task.id} 'LIKE THIS'",
+        f"To {undoing}: todori undo {task.id}",
+    ]
+
+
+def _finished_builds(board: Board, sprint: Sprint) -> list[builds.Build]:
+    """Each without the workers that earlier sprints paid for."""
+    finished = [build for task in sprint.finished if (build := builds.load(board, task))]
+    for build in finished:
+        del build.workers[: sprint.earlier_workers.get(task_id(build.task), 0)]
+    return finished
 
 
 def _parked_text(unit: Unit, limit: int) -> str:

@@ -6,12 +6,12 @@ from todori_core.memory import memos, move_log
 from todori_core.rendering import render
 from todori_core.text import cut_bytes
 from todori_core.workers import diffs
-from todori_core.workers.ticket import Ticket
+from todori_core.workers.ticket import AUTHOR, Ticket
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
 FEEDBACK_BYTES = 8_000
-COMMENTS, COMMENT_BYTES = 6, 3_000
+OWN_COMMENTS, PEOPLES_COMMENTS, COMMENT_BYTES = 6, 20, 3_000
 
 
 def for_reviewer(
@@ -39,8 +39,17 @@ def diff_scope(
     return render("briefs/diff.j2", before=before[:12], after=after[:12], **values)
 
 
-def quoted(ticket: Ticket, *, all_comments: bool = False) -> str:
-    """The ticket, with the user's hints or with all its comments."""
-    recent = (ticket.task.comments if all_comments else ticket.hints)[-COMMENTS:]
-    notes = [(comment["author"], cut_bytes(comment["text"], COMMENT_BYTES)) for comment in recent]
+def quoted(ticket: Ticket) -> str:
+    """The ticket and its comments, the same for every worker. Todori's own crowd out nobody else's."""
+    comments = ticket.task.comments
+    own = [comment for comment in comments if comment["author"] == AUTHOR]
+    peoples = [comment for comment in comments if comment["author"] != AUTHOR]
+    shown = [*peoples[-PEOPLES_COMMENTS:], *ticket.hints]
+    if not ticket.task.built:  # an audit is not told the verdict that it checks
+        shown += own[-OWN_COMMENTS:]
+    notes = [
+        (comment["author"], cut_bytes(comment["text"], COMMENT_BYTES))
+        for comment in comments
+        if comment in shown
+    ]
     return render("briefs/ticket.j2", ticket=ticket, task=ticket.task, comments=notes)

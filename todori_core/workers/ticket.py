@@ -1,12 +1,13 @@
 """A unit's ticket as the workers see it."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task
+from todori_core.memory import builds
 from todori_core.text import one_line
 
 AUTHOR = "todori"  # of the comments that the pipeline and the audit leave
@@ -25,11 +26,14 @@ def kind_of(task: Task) -> Kind:
 class Ticket:
     task: Task
     subtasks: list[Task]
+    built_criteria: list[str] = field(default_factory=list)  # those that its last commit was held to
 
     @classmethod
     def of(cls, board: Board, number: int) -> "Ticket":
         task = queries.get(board, number)
-        return cls(task, [child for child in queries.descendants(board, task) if child.status != "cancelled"])
+        subtasks = [child for child in queries.descendants(board, task) if child.status != "cancelled"]
+        build = builds.load(board, number)
+        return cls(task, subtasks, build.criteria if build else [])
 
     @property
     def criteria(self) -> list[str]:
@@ -42,8 +46,26 @@ class Ticket:
         return [one_line(text) for text in texts]
 
     @property
+    def revisions(self) -> list[str]:
+        """The criteria that the user added after seeing it built, oldest first."""
+        texts = [one_line(str(text)) for text in self.task.details.get("revisions", [])]
+        return [text for text in texts if text in self.criteria]
+
+    @property
+    def new_revisions(self) -> list[str]:
+        """The revisions that are still to be built."""
+        return [text for text in self.revisions if text not in self.built_criteria]
+
+    @property
     def kind(self) -> Kind:
         return kind_of(self.task)
+
+    @property
+    def kind_of_work(self) -> Kind:
+        """What is left to build. A bug that is fixed cannot be reproduced again for a revision."""
+        if self.kind == "bug" and self.new_revisions:
+            return "feature"
+        return self.kind
 
     @property
     def hints(self) -> list[dict[str, str]]:

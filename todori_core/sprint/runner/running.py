@@ -5,7 +5,8 @@ import queue
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,12 +15,13 @@ from todori_core.board.store import Board
 from todori_core.claude.version import installed_version, require_supported
 from todori_core.errors import TodoriError
 from todori_core.memory import builds
-from todori_core.sprint import claiming, machine
+from todori_core.sprint import claiming, machine, single_ticket, summary
 from todori_core.sprint.runner import headless, recovery, worker_plugin
 from todori_core.sprint.runner.events import Event, event
 from todori_core.sprint.runner.plan import Run
 from todori_core.sprint.runner.remote import Remote
-from todori_core.sprint.state import Sprint, Unit
+from todori_core.sprint.state import SingleTicket, Sprint, Unit
+from todori_core.sprint.wishes import Wish
 from todori_core.workers import driver, jobs, locks
 from todori_core.workers.news import News
 from todori_core.workspace import landing
@@ -43,35 +45,62 @@ class Runner:
     def execute(self, *, boost: bool, take_over: bool, audit: str | None) -> bool:
         """Whether all passed. `audit` names the module of the flow to go on with."""
         project, board = self.project, self.board
-        self._require_possible(take_over)
-        with (
-            locks.exclusively(project),
-            unwinding_on_signals(),
-            tempfile.TemporaryDirectory() as plugin,
-        ):
-            recovery.clear_lanes(project, board)
-            worker_plugin.write(project, Path(plugin))
-            self.plan.save(project, board)
+        passed = False
+        with self._driving(take_over=take_over) as plugin:
+            SingleTicket.remove(project, board)
             Sprint.resume(project, board, boost=boost)
             News.catch_up(project, board)
             self._pass_on_news()
+            self._build(plugin)
+            passed = self._all_built()
+            if not self.run.stopped:
+                News.tell(project, board, *machine.end_sprint(project, board, audit_follows=bool(audit)))
+            if audit and not self.run.stopped and self._has_work_in_qa():
+                self._pass_on_news()
+                self._start_lanes(plugin, [0], audit)
+                passed &= not self._has_work_in_qa()
+        return self._end(passed=passed)
+
+    def build_wish(self, wish: Wish, *, take_over: bool) -> bool:
+        """Build the wish's ticket and no other. Returns whether its commit has landed."""
+        project, board = self.project, self.board
+        landed = False
+        with self._driving(take_over=take_over) as plugin:
+            News.catch_up(project, board)
+            single_ticket.begin(project, board, wish)
+            self._pass_on_news()
+            self._build(plugin)
+            single = SingleTicket.load(project, board)
+            if single and not self.run.stopped:
+                landed = single.task in single.finished and self._outcome(single.task) == "built"
+                News.tell(project, board, *summary.single_ticket_lines(project, board, single))
+                SingleTicket.remove(project, board)
+        return self._end(passed=landed)
+
+    @contextmanager
+    def _driving(self, *, take_over: bool) -> Iterator[str]:
+        """Hold the checkout's pipeline, and yield the folder of the workers' plugin. Ctrl-C stops the run."""
+        project, board = self.project, self.board
+        self._require_possible(take_over)
+        with locks.exclusively(project), unwinding_on_signals(), tempfile.TemporaryDirectory() as plugin:
+            recovery.clear_lanes(project, board)
+            worker_plugin.write(project, Path(plugin))
+            self.plan.save(project, board)
             try:
-                self._build(plugin)
-                passed = self._all_built()
-                if not self.run.stopped:
-                    News.tell(project, board, *machine.end_sprint(project, board, audit_follows=bool(audit)))
-                if audit and not self.run.stopped and self._has_work_in_qa():
-                    self._pass_on_news()
-                    self._start_lanes(plugin, [0], audit)
-                    passed &= not self._has_work_in_qa()
+                yield plugin
             except KeyboardInterrupt:
                 self._stop("Interrupted. Run again to go on from here.")
             News.catch_up(project, board)
             self._pass_on_news()
-            run = self.run
-            passed = not run.stopped and passed
-            self.listener(event("end", passed=passed, cost=round(run.cost, 6), stopped=run.stopped or None))
+
+    def _end(self, *, passed: bool) -> bool:
+        run = self.run
+        passed = passed and not run.stopped
+        self.listener(event("end", passed=passed, cost=round(run.cost, 6), stopped=run.stopped or None))
         return passed
+
+    def _outcome(self, task: int) -> builds.Outcome:
+        return (builds.load(self.board, task) or builds.Build(task)).outcome
 
     def _require_possible(self, take_over: bool) -> None:
         require_supported(installed_version(headless.find_claude()))
@@ -120,7 +149,7 @@ class Runner:
     def _all_built(self) -> bool:
         """What --max-units left untouched is no failure. What is blocked or skipped is."""
         board, run = self.board, self.run
-        outcomes = [(builds.load(board, task) or builds.Build(task)).outcome for task in run.started]
+        outcomes = [self._outcome(task) for task in run.started]
         limited = not run.may_start(0) and bool(claiming.candidates(self.project, board))
         left = queries.unit_numbers_in(board, board.roles["sprint"])
         return set(outcomes) <= {"built"} and (limited or not left)

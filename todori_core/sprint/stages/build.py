@@ -28,7 +28,7 @@ def _assign(context: Context) -> Assignment:
 
 
 def _model(context: Context) -> str:
-    unit, sprint = context.unit, Sprint.load(context.project, context.board) or Sprint()
+    unit, sprint = context.unit, Sprint.under_way(context.project, context.board)
     model = "opus" if sprint.boost else "sonnet"
     if unit.route.agent == roles.BUILDER:
         model = unit.route.model

@@ -25,7 +25,8 @@ def closed(context: Context, outcome: builds.Outcome, news: str) -> Iterator[bui
     """One transaction for the unit's record, the sprint's, and the caller's changes to the ticket."""
     project, board, unit = context.project, context.board, context.unit
     has_failed = outcome == "parked" and not unit.parking.waits_for_user
-    with board.transaction(AUTHOR), Sprint.changing(project, board) as sprint:
+    with board.transaction(AUTHOR):
+        sprint = Sprint.under_way(project, board)
         build = builds.load(board, unit.task) or builds.Build(unit.task)
         build.outcome, build.rounds, build.finished = outcome, unit.round, now()
         build.checks, build.reason, build.attempt = unit.gate.statuses, unit.parking.reason, unit.parking.ref
@@ -34,12 +35,14 @@ def closed(context: Context, outcome: builds.Outcome, news: str) -> Iterator[bui
         build.remarks = unit.review.remarks
         if outcome:
             sprint.finished = [*(task for task in sprint.finished if task != unit.task), unit.task]
+            sprint.summed_up = [task for task in sprint.summed_up if task != unit.task]
         if outcome == "built":
             sprint.parked_in_a_row = 0
         elif unit.parking.kind == "failed":
             sprint.parked_in_a_row += 1
         yield build
         builds.save(board, build)
+        sprint.save(project, board)
         News.tell(project, board, news)
         assignments.close(project, board)
         KnownTests.remove(project, board)

@@ -15,10 +15,11 @@ def run(context: Context) -> None:
     _keep_attempt(context)
     closing.put_away_workbench(context)
     attempts.release(context.git, unit.task, parked_too=False)
-    with closing.closed(context, "" if kind == "shelved" else "parked", summary.parked_line(unit)):
+    goes_on_later = kind in ("shelved", "suspended")
+    with closing.closed(context, "" if goes_on_later else "parked", summary.parked_line(unit)):
         if kind != "withdrawn":
             shelf.put(board, unit)
-        if task := queries.lookup(board, unit.task):
+        if kind != "suspended" and (task := queries.lookup(board, unit.task)):
             if kind in ("failed", "question", "approval", "unproved"):
                 changes.edit(board, task.number, status="blocked", assignee=None)
             elif task.assignee == unit.owner:

@@ -104,6 +104,8 @@ def _warn_once(context: Context, results: list[CheckResult]) -> None:
             f"Too large to copy, so workers and checks do without: {listed(large)}. "
             "If they need it, name it under `worktree_files` in .todori/config.toml."
         )
-    with Sprint.changing(context.project, context.board) as sprint:
+    with context.board.transaction():
+        sprint = Sprint.under_way(context.project, context.board)
         News.tell(context.project, context.board, *(line for line in warnings if line not in sprint.warned))
         sprint.warned = sorted({*sprint.warned, *warnings})
+        sprint.save(context.project, context.board)

@@ -31,7 +31,7 @@ def judge(context: Context, before: list[CheckResult], after: list[CheckResult])
         events = list(fresh.values())
         return Event("failed", events[0].reason, "\n\n".join(event.feedback for event in events))
     gate.concerns += [f"{test} is new, and no check runs it" for test in findings.uncollected]
-    if context.ticket.kind == "bug" and "fails-on-base" not in findings.tests.values():
+    if context.ticket.kind_of_work == "bug" and "fails-on-base" not in findings.tests.values():
         if not approvals.given(context.board, context.unit.task).unproved:
             return parked(NOT_REPRODUCED, "unproved")
         gate.concerns.append(f"{NOT_REPRODUCED}, and the user has accepted the fix unproved")
@@ -54,7 +54,7 @@ def _uncollected(findings: Findings) -> Event | None:
 
 def _unproved(context: Context, findings: Findings) -> Event | None:
     """What is amiss with the tests of a feature or a bug. One that could not be tried is no fault."""
-    kind, shown = context.ticket.kind, set(findings.tests.values())
+    kind, shown = context.ticket.kind_of_work, set(findings.tests.values())
     if kind == "bug":
         could_not_try = "untried" in shown or (findings.has_new_test and not shown)
         if (
@@ -90,7 +90,7 @@ def _unproved(context: Context, findings: Findings) -> Event | None:
 
 
 def _untouched_plans(context: Context) -> list[str]:
-    planned = context.ticket.planned_files
+    planned = [] if context.ticket.new_revisions else context.ticket.planned_files
     changed = attempts.changed_paths(context.git, context.unit) if planned else []
     return [
         f"{path} was planned, and was not touched"
