@@ -44,13 +44,42 @@ def test_who_the_owner_is(three, monkeypatch):
 @pytest.mark.parametrize(("command", "status"), [("release", "pending"), ("done", "done")])
 def test_release_and_done_touch_only_ones_own_task(three, command, status):
     three.run("claim", "other")
-    assert "main holds no task" in three.run(command, code=1).stderr
+    assert "main holds no task" in three.run(command, "--owner", "main", code=1).stderr
     assert "held by other" in three.run(command, "T2", code=1).stderr
     three.run("claim")
     assert three.json(command)["id"] == "T3"
     assert (state(three, "T2"), state(three, "T3")) == (("in-progress", "other"), (status, None))
     three.run(command, "T2", "--force")
     assert state(three, "T2") == (status, None)
+
+
+@pytest.mark.parametrize("command", ["release", "done"])
+def test_a_claim_is_found_under_its_name_and_from_a_new_branch(three, command):
+    three.run("claim", "ann")
+    assert three.json(command)["id"] == "T2"
+    claimed = three.json("claim")["id"]
+    three.git("switch", "-qc", "feature")
+    assert three.json(command)["id"] == claimed
+
+
+def test_done_guesses_neither_between_two_owners_nor_across_worktrees(three, tmp_path, monkeypatch):
+    three.git("worktree", "add", "-q", "-b", "side", tmp_path / "side")
+    side = Repository(tmp_path / "side")
+    three.run("claim", "ann")
+    assert "held by ann" in side.run("done", code=1).stderr
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "bobs")
+    three.run("claim", "bob")
+    monkeypatch.delenv("CLAUDE_CODE_SESSION_ID")
+    assert "held by ann, bob" in three.run("done", code=1).stderr
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "bobs")
+    assert side.json("done")["id"] == "T3"
+
+
+def test_asking_for_the_status_blocked_points_to_the_tasks_that_wait(three):
+    assert "--blocked" not in three.run("list", "--status", "blocked").stdout
+    three.run("edit", "Low", "--after", "High")
+    assert "1 task. To see them too: todori list --blocked" in three.run("list", "-s", "blocked").stdout
+    assert three.json("list", "--status", "blocked") == []
 
 
 def test_with_two_claims_done_asks_which(three):

@@ -6,12 +6,15 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
+from pathlib import Path
 from subprocess import PIPE
 
 import pytest
 
 from tests.mcp.client import connect
 from tests.support.repository import Repository
+from todori_core.board import backups, recovery
+from todori_core.workspace.system import boards_folder
 
 
 def best(tools):
@@ -102,3 +105,16 @@ def test_a_client_may_send_much_before_it_reads(repo):
         finally:
             watchdog.cancel()
     assert {answer["id"] for answer in answers if "result" in answer} == set(range(201))
+
+
+def test_it_keeps_a_copy_outside_and_says_once_that_changes_wait_in_the_file(tools, repo):
+    def blocks():
+        return [block.text for block in tools.portal.call(tools.client.call_tool, "list_tasks", {}).content]
+
+    tools.call("create_tasks", tasks=[{"title": "First"}])
+    (folder,) = Path(boards_folder()).iterdir()
+    assert recovery.first_sound(backups.copies_in(folder)).tasks == 1
+    repo.run("export")
+    repo.write({".todori/tasks.yaml": repo.read(".todori/tasks.yaml").replace("First", "Edited")})
+    assert "todori import .todori/tasks.yaml" in blocks()[1]
+    assert len(blocks()) == 1

@@ -7,9 +7,8 @@ from contextlib import suppress
 
 from todori_core.audit.state import Audit, Finding, History
 from todori_core.board.store import Board
-from todori_core.memory import memos
-from todori_core.text import cut_bytes, folded, one_line
-from todori_core.workspace.files import write_atomically
+from todori_core.memory import memos, review_memo
+from todori_core.text import folded, one_line
 from todori_core.workspace.project import Project
 
 RECURRING = 6
@@ -18,15 +17,14 @@ RECURRING = 6
 def write(project: Project, history: History) -> None:
     newest_first = [*history.latest().values()][::-1]
     latest = sorted(newest_first, key=lambda verdict: verdict["outcome"] == "passed")
-    lines = ["# Review memo"]
+    lines = [review_memo.TITLE]
     if repeats := recurring(history):
         lines += ["", "## Recurring findings", *(f"- {line}" for line in repeats)]
     lines += ["", "## Verdicts"]
     for verdict in latest:
         reason = "".join(f" — {one_line(reason, 140)}" for reason in verdict["reasons"][:1])
         lines.append(f"- {verdict['task']} {verdict['outcome']}: {one_line(verdict['title'], 60)}{reason}")
-    text = cut_bytes("\n".join([*lines, ""]), memos.LIMIT).rpartition("\n")[0] + "\n"
-    memos.rewrite(project, "review", lambda path: write_atomically(path, text))
+    _replace_own_lines(project, lines)
 
 
 def recurring(history: History) -> list[str]:
@@ -56,13 +54,17 @@ def expire(project: Project, board: Board) -> None:
 
 
 def wipe(project: Project, board: Board) -> None:
-    """The tickets' comments and the report stay."""
+    """The user's notes in the memo, the tickets' comments and the report stay."""
     from todori_core.checks.cache import forget_results
 
     if memos.memo_path(project, "review").exists():
-        memos.rewrite(project, "review", lambda path: path.unlink())
+        _replace_own_lines(project, [])
     forget_results(project)
     History.remove(project, board)
+
+
+def _replace_own_lines(project: Project, lines: list[str]) -> None:
+    memos.rewrite(project, "review", lambda path: review_memo.replace_own_lines(path, lines, memos.LIMIT))
 
 
 def _gist(finding: Finding) -> str:

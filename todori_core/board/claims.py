@@ -5,7 +5,7 @@ from todori_core.board.standing import IS_LACKING
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id, task_ids
 from todori_core.errors import TodoriError
-from todori_core.text import one_line
+from todori_core.text import listed, one_line
 
 _ABOVE = """WITH RECURSIVE above(number) AS (
     SELECT :task UNION ALL SELECT parent FROM tasks JOIN above USING (number) WHERE parent IS NOT NULL)"""
@@ -15,9 +15,15 @@ _FAMILY = f"""{_ABOVE}, below(number) AS (
 
 
 def claim(
-    board: Board, owner: str, reference: str | None = None, *, force: bool = False, checkout: str = "."
+    board: Board,
+    owner: str,
+    reference: str | None = None,
+    *,
+    force: bool = False,
+    checkout: str = ".",
+    conversation: str | None = None,
 ) -> Task:
-    """Take the named task, else the best ready one. `checkout` tells later whether the owner is gone."""
+    """Take the named task, else the best ready one. The last two tell later where the owner is, or was."""
     with board.transaction(owner):
         task = queries.next_ready(board, owner) if reference is None else queries.find(board, reference)
         if task is None:
@@ -35,15 +41,17 @@ def claim(
         changes.edit(board, task.number, status="in-progress", assignee=owner)
         if records.load(board, "owner", owner) != checkout:
             records.save(board, "owner", owner, checkout)
+        if records.load(board, "owner-conversation", owner) != conversation:
+            records.save(board, "owner-conversation", owner, conversation)
         return queries.settled(board, task.number)
 
 
-def keep_or_claim(board: Board, owner: str, *, checkout: str = ".") -> Task:
+def keep_or_claim(board: Board, owner: str, *, checkout: str = ".", conversation: str | None = None) -> Task:
     """The task that the owner has begun, else the best ready one. Safe to repeat."""
     with board.transaction():
         condition = "assignee = :owner AND live AND status = 'in-progress'"
         begun = list(queries.select(board, condition, {"owner": owner}, limit=1))
-        return begun[0] if begun else claim(board, owner, checkout=checkout)
+        return begun[0] if begun else claim(board, owner, checkout=checkout, conversation=conversation)
 
 
 def release(board: Board, owner: str, reference: str | None = None, *, force: bool = False) -> Task:
@@ -79,6 +87,17 @@ def held_by(board: Board, owner: str) -> list[tuple[int, str]]:
     return [row[:2] for row in [row for row in rows if row[2] == "in-progress"] or rows]
 
 
+def sole_owner_at(board: Board, checkout: str, conversation: str | None) -> str | None:
+    """The one owner whose open claim was made in this conversation, or else in this checkout."""
+    owners = _owners_at_work(board)
+    conversations = records.load_all(board, "owner-conversation")
+    found = [owner for owner in owners if conversation and conversations.get(owner) == conversation]
+    if not found:
+        checkouts = records.load_all(board, "owner")
+        found = [owner for owner in owners if checkouts.get(owner) == checkout]
+    return found[0] if len(found) == 1 else None
+
+
 def refuse_if_held(board: Board, task: Task, owner: str, *, ignore_parents: bool = False) -> None:
     """A claim covers a task's subtasks, and keeps others from taking its parent whole."""
     parents = f"AND number NOT IN ({_ABOVE} SELECT number FROM above)" if ignore_parents else ""
@@ -106,12 +125,18 @@ def _not_open(task: Task, unit: Task) -> TodoriError:
     return TodoriError(f"{task.id} is {state}.", f"To reopen it: todori edit {closed.id} --status pending")
 
 
+def _owners_at_work(board: Board) -> list[str]:
+    begun = "assignee IS NOT NULL AND live AND status = 'in-progress'"
+    return [owner for (owner,) in board.db.execute(f"SELECT DISTINCT assignee FROM tasks WHERE {begun}")]
+
+
 def _own_task(board: Board, owner: str) -> Task:
     held = held_by(board, owner)
     if not held:
-        raise TodoriError(
-            f"{owner} holds no task.", "Name one by its id, or see the claims with: todori status"
-        )
+        advice = "Name one by its id, or see the claims with: todori status"
+        if others := [one_line(name, 40) for name in _owners_at_work(board)]:
+            advice = f"Tasks are held by {listed(others)}. If one of those is you, name it as the owner."
+        raise TodoriError(f"{owner} holds no task.", advice)
     if len(held) > 1:
         raise TodoriError(
             f"{owner} holds {len(held)} tasks:{references.listing(held)}", "Name one by its id."

@@ -4,13 +4,13 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from todori_core.board import columns, queries
 from todori_core.board.fields import tag_name
 from todori_core.board.store import Board
-from todori_core.board.task import Status, Task
+from todori_core.board.task import STATUSES, Status, Task
 from todori_core.errors import TodoriError
 from todori_core.text import folded
 
@@ -61,6 +61,14 @@ def matching(
 def count(board: Board, wanted: Filter) -> int:
     condition, values = _condition(board, wanted)
     return int(board.db.execute(f"SELECT count(*) FROM tasks WHERE {condition}", values).fetchone()[0])
+
+
+def count_waiting_besides(board: Board, wanted: Filter) -> int:
+    """Who asks for the status blocked often means the tasks that wait on others, which keep their own."""
+    if "blocked" not in wanted.status or wanted.blocked:
+        return 0
+    others = [status for status in STATUSES if status not in wanted.status]
+    return count(board, replace(wanted, status=others, blocked=True)) if others else 0
 
 
 def searchable(text: str) -> str:

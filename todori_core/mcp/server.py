@@ -55,8 +55,8 @@ def _server(session: Session) -> Server[Any]:
 
     # A tool never awaits, so calls reach the board one at a time.
     async def call_tool(context: object, request: types.CallToolRequestParams) -> types.CallToolResult:
-        session.meta = dict(request.meta or {})
         try:
+            session.begin_call(dict(request.meta or {}).get("claudecode/toolUseId"))
             text, failed = _answer(session, tools, request.name, request.arguments or {}), False
         except TodoriError as error:
             next_step = error.next_step.replace("--force", "claim_task's force")

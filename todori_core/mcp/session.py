@@ -11,6 +11,7 @@ from todori_core.board import damage
 from todori_core.board.store import Board
 from todori_core.formats import freshness
 from todori_core.memory import branch_watch
+from todori_core.memory.working_list.callers import Caller, take_note
 from todori_core.workspace.files import file_stamp
 from todori_core.workspace.owner import current_owner
 from todori_core.workspace.project import Project, find_project
@@ -22,9 +23,9 @@ LOOK_SECONDS = 2  # between looks at the plans and settings, in calls that chang
 
 class Session:
     def __init__(self) -> None:
-        self.meta: dict[str, Any] = {}  # the `_meta` of the call in progress
+        self.caller = Caller()  # of the call in progress
         self.memory: dict[str, Any] = {}  # for a tool to keep things in, under its own name
-        self._folder = os.getcwd()
+        self._started_in = self._folder = os.getcwd()
         self._board: Board | None = None
         self._project: Project | None = None
         self._watched: list[str] = []
@@ -33,6 +34,16 @@ class Session:
         self._next_look = 0.0
         self._is_first_call = True
         self._seed_path = self._seed_stamp = ""
+
+    def begin_call(self, call_id: object) -> None:
+        """Follow the caller into a worktree or another folder, but not out of the repository."""
+        self.caller = take_note(str(call_id)) if call_id else Caller()
+        folder = self.caller.folder or self._started_in
+        if folder == self._folder:
+            return
+        if find_project(folder).repository != find_project(self._started_in).repository:
+            folder = self._started_in
+        self._folder, self._project = folder, None
 
     @property
     def project(self) -> Project:

@@ -6,7 +6,7 @@ from todori_core.board import claims, queries
 from todori_core.cli.output import emit, json_option
 from todori_core.cli.task_text import task_line
 from todori_core.memory import branch_watch
-from todori_core.workspace.owner import current_owner
+from todori_core.workspace.owner import current_conversation, current_owner
 from todori_core.workspace.project import find_project
 
 
@@ -30,8 +30,11 @@ def command(owner: str | None, named: str | None, reference: str | None, force: 
                 f"{owner} is a task, not an owner. To take it: todori claim --task {owner}"
             )
         owner = current_owner(project, owner or named)
+        checkout, conversation = project.checkout, current_conversation()
         if keep:
-            task = claims.keep_or_claim(board, owner, checkout=project.checkout)
+            task = claims.keep_or_claim(board, owner, checkout=checkout, conversation=conversation)
         else:
-            task = claims.claim(board, owner, reference, force=force, checkout=project.checkout)
+            task = claims.claim(
+                board, owner, reference, force=force, checkout=checkout, conversation=conversation
+            )
     emit(task.as_json(), task_line(task))

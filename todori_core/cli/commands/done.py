@@ -5,7 +5,7 @@ from todori_core.cli.options import force_option, owner_option
 from todori_core.cli.output import emit, json_option
 from todori_core.cli.task_text import task_line
 from todori_core.memory import branch_watch
-from todori_core.workspace.owner import current_owner
+from todori_core.workspace.owner import current_conversation, current_holder, current_owner
 from todori_core.workspace.project import find_project
 
 
@@ -18,6 +18,8 @@ def command(reference: str | None, owner: str | None, force: bool) -> None:
     """Close a task by hand, with its subtasks. Default: the one that you hold."""
     project = find_project()
     with project.open_board(create=False) as board:
+        if reference is None:
+            owner = current_holder(project, board, owner, current_conversation())
         task = claims.finish(board, current_owner(project, owner), reference, force=force)
         branch_watch.catch_up(project, board)
         task = queries.get(board, task.number)

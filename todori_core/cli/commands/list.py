@@ -11,6 +11,7 @@ from todori_core.cli.options import PRIORITY, STATUS
 from todori_core.cli.output import emit_each, json_option, wants_json
 from todori_core.cli.task_text import board_lines, task_line
 from todori_core.memory import branch_watch
+from todori_core.text import counted
 from todori_core.workspace.project import find_project
 
 
@@ -42,6 +43,9 @@ def command(limit: int | None, **options: Any) -> None:
         by_id = wants_json() and not (wanted.ready or limit)
         tasks = islice(filters.matching(board, wanted, "id" if by_id else "priority"), limit)
         emit_each((task.as_json() for task in tasks), _lines(board, wanted, tasks, limit))
+        if waiting := filters.count_waiting_besides(board, wanted):
+            hint = f"Not marked blocked, but waiting on others: {counted(waiting, 'task')}."
+            click.echo(f"{hint} To see them too: todori list --blocked", err=wants_json())
 
 
 def _lines(board: Board, wanted: filters.Filter, tasks: Iterable[Task], limit: int | None) -> Iterator[str]:

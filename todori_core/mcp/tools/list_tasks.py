@@ -26,4 +26,6 @@ def run(session: Session, arguments: Arguments) -> dict[str, Any]:
         tasks = filters.matching(board, arguments, offset=answers.checked_offset(arguments.offset))
         entries = (("tasks", [answers.brief(task)]) for task in tasks)
         found = answers.page(entries, arguments.offset, arguments.limit)
+        if waiting := filters.count_waiting_besides(board, arguments):
+            found["note"] = f"{waiting} more wait on other tasks. Ask with blocked:true."
         return {"total": filters.count(board, arguments), "tasks": [], **found}

@@ -4,7 +4,6 @@ from typing import Literal
 from todori_core.errors import TodoriError
 from todori_core.mcp.session import Session
 from todori_core.memory.working_list.actions import Actions, Reply
-from todori_core.memory.working_list.callers import take_note
 from todori_core.memory.working_list.finding import own_key
 
 
@@ -47,7 +46,6 @@ _TAKES = {
 
 
 def run(session: Session, arguments: Arguments) -> str:
-    conversation, agent = take_note(str(session.meta.get("claudecode/toolUseId", "")))
     takes, project = _TAKES[arguments.action], session.project
     given = {name: value for name, value in vars(arguments).items() if value}
     if unused := given.keys() - {"action", *takes}:
@@ -55,7 +53,7 @@ def run(session: Session, arguments: Arguments) -> str:
             f"{arguments.action} does not take {', '.join(sorted(unused))}.",
             f"It takes: {', '.join(takes) or 'nothing'}.",
         )
-    actions = Actions(project, own_key(project, conversation, agent))
+    actions = Actions(project, own_key(project, session.caller.conversation, session.caller.agent))
     return "\n".join(_act(actions, arguments).lines)
 
 
