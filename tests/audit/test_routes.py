@@ -8,10 +8,11 @@ from tests.checks.helpers import package
 from todori_core.audit.ui import routes
 from todori_core.audit.ui.imports import Imports
 from todori_core.board import changes
+from todori_core.languages.app import App
+from todori_core.languages.table import find_apps
 from todori_core.workers.ticket import Ticket
 from todori_core.workspace.git import Git
-from todori_core.workspace.toolchains.dev_servers import App, detect_apps
-from todori_core.workspace.toolchains.survey import Survey
+from todori_core.workspace.survey import ProjectSurvey
 
 NEXT = {
     "web/src/app/layout.tsx": "import './site.css'",
@@ -110,4 +111,6 @@ def test_an_accepted_route_keeps_the_host(route):
 )
 def test_the_dev_command(repo, script, command):
     repo.commit({"package.json": package({"dev": script})})
-    assert [app.command for app in detect_apps(Survey(repo.project), "")] == ([command] if command else [])
+    assert [app.command for app in find_apps(ProjectSurvey(repo.project), "")] == (
+        [command] if command else []
+    )

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,8 +7,9 @@ from hypothesis import strategies as st
 from tests.checks.helpers import broken_by, package, settings, summaries
 from todori_core.checks.comparison import regressions
 from todori_core.checks.diagnostics import diagnostics, unknown_lines
-from todori_core.checks.outcomes_text import printed_cases
 from todori_core.checks.results import CheckResult, Failure
+from todori_core.languages.reports import Report
+from todori_core.languages.table import LANGUAGES
 
 GREEN, RED = "def test_green(): pass\n", "def test_red(): assert 0\n"
 
@@ -136,5 +139,9 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map("".join))
 def test_any_output_can_be_read(output):
-    assert all(failure.key for failure in diagnostics(output, ".") + unknown_lines(output, "."))
-    assert all(case.outcome in ("passed", "failed", "skipped") for case in printed_cases(output) or ())
+    report = Report("", 1, output, Path("/absent"), ".", Path("/absent/0"), 0)
+    for language in LANGUAGES:
+        assert all(failure.key for failure in diagnostics(language, output, ".") + unknown_lines(output, "."))
+        assert all(
+            case.outcome in ("passed", "failed", "skipped") for case in language.read_tests(report) or ()
+        )

@@ -12,12 +12,13 @@ from tests.checks.helpers import (
     package,
     places,
     run,
+    settings,
     statuses,
     summaries,
 )
 from tests.support.tools import npm_tool
 from todori_core.checks.selection import run_selected
-from todori_core.workspace.toolchains.commands import in_check_mode, links
+from todori_core.languages.toolbox import links
 
 TRAPS = {
     "format": "prettier --write src",
@@ -109,7 +110,7 @@ def test_what_is_not_installed_is_missing_with_its_mend(repo):
         ({"dependencies": {"expo": "54"}}, "app.json", "expo export --platform android"),
         ({"devDependencies": {"vite": "6"}}, "index.html", "vite build"),
         ({"prettier": {}}, "a.js", "prettier --check ."),
-        ({"scripts": {"fmt": "npm run p -- --write", "p": "prettier ."}}, "a.js", "prettier --check ."),
+        ({"scripts": {"fmt": "npm run p -- --check", "p": "prettier ."}}, "a.js", "npm run fmt"),
     ],
 )
 def test_what_calls_for_a_tool(repo, manifest, file, command):
@@ -125,32 +126,50 @@ def test_referenced_projects_are_checked_if_the_build_checks_them(repo, build, m
     assert found(repo)["tsc"].command.endswith(f"tsc {mode}")
 
 
-def test_a_script_with_no_harmless_form_is_left_out(repo):
+def test_a_script_that_cannot_be_a_check_gives_way_to_its_tool_or_says_what_to_set(repo):
     scripts = {"format": "dprint fmt", "build": "prisma migrate deploy && next build", "test": "nodemon t.js"}
     repo.write({"package.json": package({**scripts, "lint": "expo lint"})})
-    assert found(repo) == {}
+    checks = found(repo)
+    assert list(checks) == ["test", "build"]
+    assert checks["build"].command == "npx --no -- next build"
+    assert 'Put test = "COMMAND" under [checks]' in checks["test"].missing
     repo.write(
-        {"package.json": package({**scripts, "lint": "npm run format && oxlint", "lint:ci": "oxlint"})}
+        {"package.json": package({"format": "dprint fmt", "lint": "npm run format", "lint:ci": "oxlint"})}
     )
     assert list(found(repo)) == ["lint:ci"]
 
 
 @pytest.mark.parametrize(
-    ("given_text", "safe"),
+    ("name", "script", "command"),
     [
-        ("prettier -w 'a && b' | cat", "prettier --check 'a && b' | cat"),
-        ("cross-env A='1 2' vitest watch --bail 1", "cross-env A='1 2' vitest --run"),
-        ("vitest run --coverage", "vitest run --coverage"),
-        ("npx biome check --write . ; jest -u", "npx biome check . ; jest"),
-        ("pnpm prettier -w . && yarn tsc", "pnpm prettier --check . && yarn tsc --noEmit"),
-        ("tsc -p web", "tsc --noEmit -p web"),
-        ("cd web && npm ci && npm run build", "cd web && true && npm run build"),
-        ("npm --prefix web install; yarn --immutable; yarn add-on", "true; true; yarn add-on"),
-        ("echo prettier -w", "echo prettier -w"),
+        ("format", "prettier -w 'a && b'", "npm run format -- --no-write --no-list-different --check"),
+        ("format", "prettier -w src | cat", "npx --no -- prettier --check ."),
+        ("lint", "eslint --fix src", "npm run lint -- --no-fix"),
+        ("lint", "biome check --write src", "npx --no -- biome check ."),
+        ("lint", "eslint src && prettier --check src", "npm run lint"),
+        ("lint", "echo prettier -w && oxlint", "npm run lint"),
+        ("typecheck", "tsc -p web", "npm run typecheck -- --noEmit"),
+        ("typecheck", "tsc -b", "npm run typecheck"),
+        ("test", "cross-env A='1 2' vitest watch --bail 1", "npm run test"),
+        ("test", "npm ci && vitest run", "npx --no -- vitest run"),
+        ("test", "yarn install --immutable && vitest run", "npx --no -- vitest run"),
     ],
 )
-def test_check_modes(given_text, safe):
-    assert in_check_mode(given_text) == safe
+def test_a_script_that_would_write_gets_its_tools_own_check_mode(repo, name, script, command):
+    repo.write({"package.json": package({name: script})})
+    assert found(repo)[name].command == command
+
+
+@pytest.mark.parametrize("script", ["jest --watch --bail", "jest --watchAll -u", "vitest watch --bail 1"])
+def test_a_runner_that_would_watch_runs_all_tests_once(repo, script):
+    install_node_tools(repo)
+    tests = 'test("a", () => expect(1).toBe(2));\ntest("b", () => {});\n'
+    script += " --globals" if "vitest" in script else ""
+    manifest = package({"test": script}, type="commonjs")
+    repo.commit(
+        {"package.json": manifest, ".gitignore": "node_modules\n", "a.test.js": tests, **settings(30)}
+    )
+    assert run(repo)["test"].tests == {"a.test.js::a": "failed", "a.test.js::b": "passed"}
 
 
 WORDS = ["prettier", "tsc", "vitest", "--write", "-w", "src", "'a && b'", "é", "A=1", "npx"]
@@ -159,10 +178,9 @@ WORDS = ["prettier", "tsc", "vitest", "--write", "-w", "src", "'a && b'", "é", 
 @given(
     st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join), min_size=1, max_size=3)
 )
-def test_a_chain_splits_into_its_links_and_check_mode_is_stable(parts):
+def test_a_chain_splits_into_its_links(parts):
     text = " && ".join(parts)
     assert " && ".join(links(text)) == text
-    assert in_check_mode(in_check_mode(text)) == in_check_mode(text)
 
 
 def test_tests_of_compiled_code_see_this_trees_code_and_leave_the_users_build(repo):
@@ -182,11 +200,13 @@ def test_todoris_own_files_never_fail_a_check(repo):
     assert statuses(run(repo)) == {"prettier": "passed"}
 
 
-def test_an_unknown_linter_does_not_fix_even_when_the_settings_call_its_script(repo):
-    repo.write({"package.json": package({"lint": "sh lint.sh --fix"}), "lint.sh": '[ "$1" != --fix ]'})
+def test_a_script_runs_as_written_and_fails_if_it_edits_a_file(repo):
+    scripts = {"prelint": "echo > ready", "lint": "sh lint.sh --fix"}
+    linter = '[ -e ready ] && [ "$1 $npm_lifecycle_event" = "--fix lint" ] && echo good > code'
+    repo.write({"package.json": package(scripts), "lint.sh": linter, "code": "good\n"})
     assert statuses(run(repo)) == {"lint": "passed"}
-    repo.write({".todori/config.toml": '[checks]\nlint = "npm run lint"'})
-    assert statuses(run(repo)) == {"lint": "passed"}
+    repo.write({"code": "bad\n"})
+    assert "the check changed this file" in run(repo)["lint"].output
 
 
 def test_a_package_may_be_called_docs(repo):

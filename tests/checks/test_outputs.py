@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from tests.support.repository import Repository
-from todori_core.workspace.toolchains.outputs import follow_ups, may_need_follow_up, usual_prepare
-from todori_core.workspace.toolchains.survey import Survey
+from todori_core.languages.remaking import follow_ups, may_need_follow_up, usual_prepare
+from todori_core.workspace.survey import ProjectSurvey
 
 CATALOG = "catalog/locale/de/LC_MESSAGES/django.po"
 IGNORED = {".gitignore": "*.mo\n.venv/\nnode_modules/\n/generated/\n"}
@@ -27,7 +27,7 @@ def survey_of(tmp_path, monkeypatch):
             path = repo.root / name if "/" in name else tmp_path / "bin" / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(0o755)
-        return Survey(repo.project)
+        return ProjectSurvey(repo.project)
 
     return make
 

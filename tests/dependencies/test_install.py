@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from todori_core.errors import TodoriError
-from todori_core.workspace.dependencies.install import install_plan
+from todori_core.workspace.checkouts.equipping import install_plan
 
 VENV = {".venv/pyvenv.cfg": "", ".venv/bin/pip": ""}
 NPM = "npm install --no-audit --no-fund"

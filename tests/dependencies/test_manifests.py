@@ -1,6 +1,6 @@
 import pytest
 
-from todori_core.workspace.dependencies.manifests import added_dependencies, manifests_changed
+from todori_core.workspace.dependencies import added_dependencies, manifests_changed
 from todori_core.workspace.git import Git
 
 PYPROJECT = '[project]\nname = "shop"\ndependencies = ["Click>=8"]\n'

@@ -16,7 +16,7 @@ from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import Attempt, Rules, Unit
 from todori_core.workers.citations import KnownTests
 from todori_core.workers.receipts import parse_verdict
-from todori_core.workspace.dependencies.manifests import manifests_changed
+from todori_core.workspace.dependencies import manifests_changed
 from todori_core.workspace.temporary import digest
 
 

@@ -13,8 +13,8 @@ from tests.shell.commands import SEARCHING
 from tests.shell.conftest import FILES
 from tests.support.repository import Repository
 from todori_core.languages.check import Check
+from todori_core.languages.table import TOOLS
 from todori_core.workers.shell.workbench import Bounds, decide, pattern_for
-from todori_core.workspace.toolchains import tools
 
 SCRIPTS = {
     "test": "vitest",
@@ -30,11 +30,11 @@ INSTALLED = [
     *(f"web/node_modules/.bin/{name}" for name in ("vitest", "prettier", "tsc", "prisma", "playwright")),
 ]
 CHECKS = [
-    replace(tools.DJANGO.check(".", "", prefix=".venv/bin/python "), environment=".venv"),
-    tools.RUFF.check(".", ""),
-    tools.VITEST.check("web", "", prefix="npx --no -- "),
-    tools.CARGO_TEST.check(".", ""),
-    tools.GO_TEST.check(".", ""),
+    replace(TOOLS["django"].check(".", "", prefix=".venv/bin/python "), environment=".venv"),
+    TOOLS["ruff"].check(".", ""),
+    TOOLS["vitest"].check("web", "", prefix="npx --no -- "),
+    TOOLS["cargo-test"].check(".", ""),
+    TOOLS["go-test"].check(".", ""),
     Check("types", "types", "mypy --config-file strict.ini", ""),
     Check("lint", "lint", "make lint", ""),
     Check("unit", "tests", "DJANGO_SETTINGS_MODULE=shop.testing pytest", ""),

@@ -13,11 +13,11 @@ from todori_core.checks.reading import headline
 from todori_core.checks.results import CheckResult, Failure
 from todori_core.checks.running import run_checks
 from todori_core.languages.check import READING_KINDS, Check
+from todori_core.languages.survey import upwards
 from todori_core.memory import builds
 from todori_core.sprint.state import OLD_FAILURES
 from todori_core.text import abridged, location, one_line
 from todori_core.workers import diffs
-from todori_core.workspace.toolchains.survey import upwards
 
 LISTED = 20
 _TEST_AFFIX = re.compile(r"^tests?_|[._](tests?|spec)$")

@@ -8,7 +8,8 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from todori_core.languages.language import Language, TestDefinition
+from todori_core.languages.language import Language
+from todori_core.languages.source import TestDefinition
 from todori_core.languages.syntax import field_text, holds_line, text_of, tokens_of, walk
 from todori_core.languages.table import belongs_to_tests, language_of
 from todori_core.workspace.checkouts.snapshots import commit_of

@@ -13,20 +13,15 @@ from typing import Any
 from todori_core.checks.change import Change
 from todori_core.checks.file_kinds import is_document
 from todori_core.checks.old_tests import users_of_data
+from todori_core.languages import system
 from todori_core.languages.check import Check
 from todori_core.languages.table import LANGUAGES, language_of
+from todori_core.languages.targets import RECIPE_FILES
 from todori_core.text import one_line
 
 _ANY_LANGUAGES = (".pre-commit-config.yaml", ".husky/*", ".editorconfig")
-_RUN_BY = {"make": ("Makefile", "makefile", "GNUmakefile"), "just": ("justfile", "Justfile", ".justfile")}
-# What the tools themselves look for, in any language.
 _SUPPRESSION = re.compile(
-    r"\bnoqa\b|\b(type|pyright|ty|pyre): *ignore|#\s*(mypy|pyright):|\b(fmt|isort): *(off|skip)|\bnosec\b"
-    r"|\b(pylint|rubocop|swiftlint): *(disable|skip|todo)|\bpragma:? *(no cover|warning disable)"
-    r"|@ts-(ignore|nocheck|expect-error)|\b(es|ox|style|ts)lint-disable|/\*\s*eslint\s"
-    r"|\b(biome|prettier|deno-lint)-ignore|\b(istanbul|c8|v8) ignore"
-    r"|\bnolint|\blint:(file-)?ignore|#!?\[\s*(allow|expect)\(|rustfmt::skip"
-    r"|@Suppress|\bphpcs:(ignore|disable)|@phpstan-ignore|shellcheck disable",
+    "|".join([*system.SUPPRESSIONS, *(form for language in LANGUAGES for form in language.suppressions)]),
     re.IGNORECASE,
 )
 
@@ -86,7 +81,7 @@ def _files_named_by(checks: list[Check]) -> set[str]:
             run = [
                 word for word in words if word.endswith(".sh") or word.startswith(("./", "scripts/", "bin/"))
             ]
-            names = [*run, *(name for word in words for name in _RUN_BY.get(word, ()))]
+            names = [*run, *(name for word in words for name in RECIPE_FILES.get(word, ()))]
             paths |= {posixpath.normpath(posixpath.join(check.folder, name)) for name in names}
     return paths
 

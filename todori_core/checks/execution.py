@@ -9,20 +9,22 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from todori_core.checks.reading import Reading, described, shortened
+from todori_core.checks.reading import OUR_DOING, Reading, described, shortened
 from todori_core.checks.results import CheckResult, Status
 from todori_core.checks.variables import check_variables
 from todori_core.languages.check import Check, Step
+from todori_core.languages.reports import Report, tidy_text
+from todori_core.languages.survey import read_json
+from todori_core.languages.table import LANGUAGES, TOOLS
 from todori_core.text import one_line
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.processes import NOT_FOUND, Finished, run_process
-from todori_core.workspace.toolchains.survey import read_json
-from todori_core.workspace.toolchains.tools import CARGO_TEST, GO_TEST, PYTEST, TOOLS
 
 _STEP_END = re.compile(r"\n::todori-step-ended((?: \d+)+)\n")
-_NO_MODULE = re.compile(
-    r"(?m)^\S*python[\d.]*: No module named |^error: no such command|is not installed for"
-)
+_MISSING_TOOL = "|".join(form for language in LANGUAGES for form in language.missing_tool_forms)
+_REPORT_VARIABLES = {
+    name: value for language in LANGUAGES for name, value in language.report_variables.items()
+}
 
 
 def may_be_chance(check: Check, result: CheckResult, old: CheckResult | None) -> bool:
@@ -69,13 +71,18 @@ def run_once(
     project, root = checkout.project, checkout.root
     steps, limit, began = _steps(check, root), limit or project.settings.check_timeout, time.monotonic()
     with tempfile.TemporaryDirectory(prefix="todori-", ignore_cleanup_errors=True) as folder:
-        spare, reading = Path(folder), Reading(root, check.folder)
+        spare, reading = Path(folder), Reading()
         variables = check_variables(checkout, check, spare)
         script = checkout.relocation.apply(_script(check.prelude, steps, spare))
+        started = _file_system_time(spare)
         finished = run_process(script, root / check.folder, limit, variables, cancel)
-        ran = _by_step(finished, reading.tidy(finished.output), len(steps))
+        plain = OUR_DOING.sub("", tidy_text(finished.output, root, check.folder))
+        ran = _by_step(finished, plain, len(steps))
         for number, (code, output) in enumerate(ran):
-            reading.add(steps[number], code, output, spare / str(number))
+            report = Report(
+                steps[number].tool, code, output, root, check.folder, spare / str(number), started
+            )
+            reading.add(report, check.junit if number == len(ran) - 1 else "")
     if "mypy" in check.command and int(time.time()) == int(time.time() - (time.monotonic() - began)):
         time.sleep(1 - time.time() % 1)  # its cache would miss an edit of the same size in the same second
     status = _status(finished, ran, reading)
@@ -97,6 +104,13 @@ def run_once(
     )
 
 
+def _file_system_time(folder: Path) -> float:
+    """Files are stamped by a coarser clock than the system's."""
+    mark = folder / "started"
+    mark.touch()
+    return mark.stat().st_mtime
+
+
 def _steps(check: Check, root: Path) -> tuple[Step, ...]:
     if check.scripts:
         now = read_json(root / check.folder / "package.json").get("scripts")
@@ -109,15 +123,16 @@ def _steps(check: Check, root: Path) -> tuple[Step, ...]:
 
 def _script(prelude: str, steps: tuple[Step, ...], spare: Path) -> str:
     """One shell runs them all, so that `cd` and `export` hold."""
-    lines = ["todori_options=$PYTEST_ADDOPTS", "todori_codes="]
+    lines = ["todori_codes=", *(f"todori_{name}=${name}" for name in _REPORT_VARIABLES)]
     if prelude:  # if it fails, the steps tell what is then amiss
         lines.append(f"{prelude} >/dev/null 2>&1")
     for number, step in enumerate(steps):
         lines.append(f"export TODORI_REPORT={shlex.quote(str(spare / str(number)))}")
-        # An unknown command, such as `make test`, may well start pytest.
-        options = "" if step.tool else PYTEST.report.replace('"', '\\"')
-        if not any("PYTEST_ADDOPTS" in earlier.text for earlier in steps[:number]):
-            lines.append(f'PYTEST_ADDOPTS="$todori_options {options}"')
+        for name, options in _REPORT_VARIABLES.items():
+            # An unknown command, such as `make test`, may well start a runner that reads this.
+            added = "" if step.tool else options.replace('"', '\\"')
+            if not any(name in earlier.text for earlier in steps[:number]):
+                lines.append(f'export {name}="$todori_{name} {added}"')
         lines += [f"eval {shlex.quote(step.text)}", "todori_code=$?"]
         # Each mark repeats the earlier codes, since the middle of a long output is cut.
         lines.append('todori_codes="$todori_codes $todori_code"')
@@ -142,8 +157,9 @@ def _by_step(finished: Finished, output: str, total: int) -> list[tuple[int, str
 def _status(finished: Finished, ran: list[tuple[int, str]], reading: Reading) -> Status:
     if finished.timed_out:
         return "timeout"
-    if any(code == NOT_FOUND or (code and len(text) < 500 and _NO_MODULE.search(text)) for code, text in ran):
-        return "missing"
+    for code, text in ran:
+        if code == NOT_FOUND or (code and len(text) < 500 and re.search(_MISSING_TOOL, text, re.MULTILINE)):
+            return "missing"
     return "failed" if finished.code or reading.failures else "passed"
 
 
@@ -162,8 +178,10 @@ def _doubt(
     expected = reading.tests is not None or any(
         step.tool and TOOLS[step.tool].kind == "tests" for step in last
     )
-    # Cargo and Go find tests with no configuration, so where they find none there are none.
-    if reading.tests == {} and status == "passed" and last[0].tool in (CARGO_TEST.name, GO_TEST.name):
+    if check.junit and reading.tests is None:
+        return f"It wrote no readable JUnit report to {check.junit}. Mend that, or [junit] in the settings."
+    # Such a tool finds tests with no configuration, so where it finds none there are none.
+    if reading.tests == {} and status == "passed" and last[0].tool and TOOLS[last[0].tool].compiles:
         return ""
     if expected and reading.tests is None and status == "passed":
         return "No test could be read from its output, so nothing shows that any ran."

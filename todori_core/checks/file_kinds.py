@@ -1,8 +1,9 @@
 """Which files are source code, and whether any check looks at one."""
 
 from todori_core.languages.check import Check
-from todori_core.languages.table import LANGUAGES, language_of
-from todori_core.workspace.toolchains.node_package import MANAGERS
+from todori_core.languages.javascript.package import MANAGERS
+from todori_core.languages.language import Language
+from todori_core.languages.table import LANGUAGES, language_of, language_of_tool
 
 _DOCUMENTS = (
     ".md",
@@ -18,7 +19,7 @@ _DOCUMENTS = (
     ".gif",
     ".svg",
 )
-_COMPONENTS = (".vue", ".svelte", ".astro")  # JavaScript's tools check these too
+_ALSO_CHECKED = tuple(extension for language in LANGUAGES for extension in language.also_checked)
 _OTHER_SOURCE = (
     *(".java", ".kt", ".scala", ".cs", ".fs", ".rb", ".php", ".ex", ".exs", ".erl", ".swift", ".m", ".dart"),
     *(".c", ".h", ".cc", ".cpp", ".hpp", ".zig", ".lua", ".pl", ".hs", ".clj", ".r", ".jl", ".sh", ".ps1"),
@@ -32,19 +33,25 @@ def is_document(path: str) -> bool:
 
 
 def is_source(path: str) -> bool:
-    return bool(language_of(path)) or path.lower().endswith((*_COMPONENTS, *_OTHER_SOURCE))
+    return bool(language_of(path)) or path.lower().endswith((*_ALSO_CHECKED, *_OTHER_SOURCE))
 
 
 def is_covered(path: str, checks: list[Check]) -> bool:
     """A command of the user's own is taken to cover all that lies in its folder."""
-    language = language_of(f"{path}.js" if path.endswith(_COMPONENTS) else path)
     for check in checks:
         if check.missing or not (check.folder == "." or path.startswith(f"{check.folder}/")):
             continue
-        tools = {step.tool for step in check.pinned or check.steps if step.tool}
-        if check.command.partition(" ")[0] in MANAGERS:
-            tools.add("package-script")
-        knowing = [other for other in LANGUAGES if not tools.isdisjoint(other.tools)]
-        if not knowing or language in knowing:
+        languages = _languages_of(check)
+        if not languages:
+            return True
+        if any(path.endswith((*language.extensions, *language.also_checked)) for language in languages):
             return True
     return False
+
+
+def _languages_of(check: Check) -> list[Language]:
+    """Those whose tools it runs. A package's script counts as JavaScript, whatever it runs."""
+    languages = [language_of_tool(step.tool) for step in check.pinned or check.steps]
+    if check.command.partition(" ")[0] in MANAGERS:
+        languages.append(language_of("script.js"))
+    return [language for language in languages if language]

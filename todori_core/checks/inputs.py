@@ -6,36 +6,46 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
 
 from todori_core.languages.check import Check
-from todori_core.workspace.checkouts.reading import ignored, is_cache, is_own
+from todori_core.languages.survey import upwards
+from todori_core.languages.table import LANGUAGES
+from todori_core.workspace.checkouts.borrowing import holds_packages
+from todori_core.workspace.checkouts.reading import ignored, is_build_folder, is_cache, is_own
 from todori_core.workspace.files import content_of
 from todori_core.workspace.git import Git
 from todori_core.workspace.processes import run_process
-from todori_core.workspace.toolchains.survey import search_path, upwards
+from todori_core.workspace.survey import CHECK_VARIABLES, search_path
 
 FILES_PER_FOLDER = 2000
-_LOCAL_INPUT = re.compile(r"(^|/)\.env[^/]*$|\.(pyi?|[cm]?[jt]sx?|go|rs|toml|ini|cfg|ya?ml)$")
-_NO_INPUT = re.compile(r"\..*|node_modules|target|coverage|.*-report")
-_VARIABLES = re.compile(
-    r"PYTHONPATH|PYTEST_ADDOPTS|NODE_(ENV|OPTIONS)|RUSTFLAGS|GOFLAGS|DJANGO_\w+|DATABASE_URL|TZ"
+_LOCAL_INPUTS = (
+    *(".pyi", ".toml", ".ini", ".cfg", ".yaml", ".yml"),
+    *(extension for language in LANGUAGES for extension in language.extensions),
 )
+_NO_INPUT = re.compile(r"\..*|coverage|.*-report")
+_VARIABLES = ["DATABASE_URL", "TZ", *(name for language in LANGUAGES for name in language.input_variables)]
 _INSTALL_RECORDS = (".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml")
-# These programs stand in front of whichever version is selected, so their own files tell nothing.
-_VERSION_QUESTIONS = {"cargo": ["rustc", "-V"], "go": ["go", "version"]}
+_VERSION_QUESTIONS = {
+    program: question for language in LANGUAGES for program, question in language.version_questions.items()
+}
 _WHERE_PYTHON_IS = "import sys; print(sys.executable)"
 
 
 def local(git: Git) -> list[object]:
     """What any check may read on this machine alone, such as `.env` and generated code."""
     files = (file for path in ignored(git) for file in islice(_files(git.root / path), FILES_PER_FOLDER))
-    inputs = (file for file in files if _LOCAL_INPUT.search(file.name) and os.access(file, os.R_OK))
+    inputs = (file for file in files if _is_input(file.name) and os.access(file, os.R_OK))
     return [
         [(file.relative_to(git.root), hashlib.sha256(file.read_bytes()).digest()) for file in inputs],
-        sorted(item for item in os.environ.items() if _VARIABLES.fullmatch(item[0])),
+        sorted(item for item in os.environ.items() if any(fnmatchcase(item[0], name) for name in _VARIABLES)),
     ]
+
+
+def _is_input(name: str) -> bool:
+    return name.startswith(".env") or name.endswith(_LOCAL_INPUTS)
 
 
 def _files(path: Path) -> Iterator[Path]:
@@ -45,7 +55,8 @@ def _files(path: Path) -> Iterator[Path]:
         os.path.islink(path)
         or _NO_INPUT.fullmatch(path.name)
         or is_cache(path.name)
-        or os.path.exists(path / "pyvenv.cfg")
+        or is_build_folder(path)
+        or holds_packages(path)
     ):
         with suppress(OSError):
             for inner in sorted(path.iterdir()):
@@ -70,12 +81,15 @@ def installed(root: Path, check: Check) -> list[object]:
             program = run_process(asked, here, 30).output.strip()
         elif word in _VERSION_QUESTIONS or ("/shims/" in program and word == "node"):
             question = _VERSION_QUESTIONS.get(word, ["node", "--version"])
-            found.append(run_process(question, here, 30, {"PATH": path, "RUSTUP_AUTO_INSTALL": "0"}).output)
+            found.append(run_process(question, here, 30, {**CHECK_VARIABLES, "PATH": path}).output)
         found += [_stamp(Path(program)), _packages(Path(program).parent.parent)]
     for modules in (root / folder / "node_modules" for folder in upwards(check.folder)):
         found += [_stamp(modules / name) for name in _INSTALL_RECORDS]
         manifests = [*modules.glob("[!.]*/package.json"), *modules.glob("@*/*/package.json")]
         found += map(_stamp, sorted(manifests))
+    for language in LANGUAGES:
+        for name in language.package_folders:
+            found.append(sorted((path.name, _stamp(path)) for path in here.glob(f"{name}/*")))
     return found
 
 

@@ -10,7 +10,7 @@ from todori_core.checks.proofs import Prover
 from todori_core.checks.results import CheckResult
 from todori_core.checks.set_up import has_other_set_up
 from todori_core.checks.touched_tests import TouchedTests, definition_of
-from todori_core.languages.language import TestDefinition
+from todori_core.languages.source import TestDefinition
 from todori_core.languages.table import belongs_to_tests, language_of
 
 

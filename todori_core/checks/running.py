@@ -123,7 +123,9 @@ class _Run:
 def _blamed(result: CheckResult, edited: list[str]) -> CheckResult:
     if not edited:
         return result
-    message = "the check changed this file, and a check may only read"
+    message = (
+        "the check changed this file. Make that edit, or give it a command that only reads under [checks]"
+    )
     failures = [Failure(f"{path}: changed by the check", path, None, message) for path in edited]
     return replace(
         result,

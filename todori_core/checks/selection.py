@@ -10,14 +10,11 @@ from pathlib import Path
 from todori_core.checks.execution import run_once
 from todori_core.checks.results import CheckResult, Failure
 from todori_core.languages.check import Check, Outcome, Step
-from todori_core.languages.language import CALLS_FOLDER
-from todori_core.languages.python import pytest_selection
-from todori_core.languages.table import language_of_runner
+from todori_core.languages.source import CALLS_FOLDER
+from todori_core.languages.table import LANGUAGES, TOOLBOX, TOOLS, language_of_tool
 from todori_core.workspace.checkouts.equipping import EquipError
 from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.project import Project
-from todori_core.workspace.toolchains.commands import simple
-from todori_core.workspace.toolchains.tools import TOOLS
 
 MOST_TESTS = 200  # of one check; more would make a command too long
 Selection = Mapping[Check, list[str]]
@@ -80,22 +77,22 @@ def run_selected(
 
 def narrowed_to(check: Check, test_ids: list[str]) -> Check | None:
     """The check, changed to run only these of its tests. None if its runner cannot be told which."""
+    if check.junit:  # nothing is known of its runner, which may narrow the run by this variable
+        lines = shlex.quote("\n".join(test_ids))
+        return replace(check, steps=(Step(f"export TODORI_TEST_IDS={lines}"), *check.steps))
     steps, selects = [], False
     for step in check.pinned or check.steps or (Step(check.command),):
-        language, command = language_of_runner(step.tool), simple(step.text)
-        if language and command:
+        language, command = language_of_tool(step.tool), TOOLBOX.simple_command(step.text)
+        if language and command and TOOLS[step.tool].kind == "tests":
             if not (words := language.select_tests(step.tool, command.words, test_ids)):
                 return None
             steps.append(replace(step, text=" ".join(words)))
             selects = True
-        elif (
-            not step.tool
-            or TOOLS[step.tool].kind == "build"
-            or (check.builds and TOOLS[step.tool].kind == "types")
-        ):
+        elif not step.tool or step.builds:
             steps.append(step)  # the tests may need what it sets up or compiles
-    if not selects and all(test_id.partition("::")[0].endswith(".py") for test_id in test_ids):
-        # Such ids come from a pytest that some other command starts, as in `make test`.
-        assignments = pytest_selection(test_ids)
-        steps, selects = [Step(f"export {' '.join(assignments)}"), *steps], True
-    return replace(check, steps=tuple(steps), scripts={}, pinned=()) if selects else None
+    if not selects:  # some other command starts the runner, as in `make test`
+        assignments = [entry for language in LANGUAGES for entry in language.selecting_variables(test_ids)]
+        if not assignments:
+            return None
+        steps.insert(0, Step(f"export {' '.join(assignments)}"))
+    return replace(check, steps=tuple(steps), scripts={}, pinned=())

@@ -3,11 +3,9 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from tree_sitter import Node
-
 from todori_core.checks.change import Source
-from todori_core.languages.language import TestDefinition
-from todori_core.languages.syntax import field_text, text_of, tokens_of, walk
+from todori_core.languages.source import TestDefinition
+from todori_core.languages.syntax import field_text, tokens_of
 
 _EVERY_NAME = "*"
 _CALLED_BY_RUNNERS = ("setup_module", "setup_function", "setUpModule", "init", "TestMain")
@@ -53,25 +51,10 @@ def has_other_set_up(test: TestDefinition, old: Source, new: Source) -> bool:
 def _set_up_of(source: Source) -> _SetUp:
     set_up, test_nodes = _SetUp(set(), []), {node for test in source.tests for node in test.nodes}
     for node in source.inline_tests or source.root.named_children:
-        if (imported := _imported_by(node)) is not None:
+        if (imported := source.language.imported_names(node)) is not None:
             set_up.imports.update(imported)
         elif tokens := tokens_of(node, skip=test_nodes):
             span = range(node.start_byte, node.end_byte)
             inside = frozenset(test.label for test in source.tests if test.nodes[0].start_byte in span)
             set_up.parts.append(_Part(field_text(node, "name"), tokens, inside))
     return set_up
-
-
-def _imported_by(node: Node) -> set[tuple[str, str]] | None:
-    """None if it is no import."""
-    declarator = node.named_children[0] if node.type == "lexical_declaration" else None
-    if declarator and field_text(declarator, "value").startswith("require("):
-        module = declarator.child_by_field_name("value")
-    elif "import" in node.type or node.type == "use_declaration":
-        module = node.child_by_field_name("module_name") or node.child_by_field_name("source")
-    else:
-        return None
-    origin = "".join(tokens_of(module)) if module else ""
-    leaves = walk(node, skip=[module] if module else [])
-    names = (leaf for leaf in leaves if "identifier" in leaf.type or leaf.type == "wildcard_import")
-    return {(origin, text_of(name)) for name in names}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from todori_core.checks.change import Change, Source
 from todori_core.checks.results import CheckResult
 from todori_core.languages.check import Outcome
-from todori_core.languages.language import TestDefinition
+from todori_core.languages.source import TestDefinition
 from todori_core.languages.table import language_of
 
 _UNNAMED = "unnamed["  # a test that a runner has only counted

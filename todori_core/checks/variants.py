@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from todori_core.checks.change import Change, Source
-from todori_core.languages.language import Edit
+from todori_core.languages.source import Edit
 from todori_core.languages.syntax import text_of, tokens_of, walk
 from todori_core.languages.table import belongs_to_tests
 

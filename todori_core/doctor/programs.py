@@ -30,14 +30,14 @@ def git(project: Project) -> Iterator[Finding]:
 
 
 def browser(project: Project) -> Iterator[Finding]:
-    from todori_core.workspace.toolchains.dev_servers import detect_apps
-    from todori_core.workspace.toolchains.survey import Survey
+    from todori_core.languages.table import find_apps
+    from todori_core.workspace.survey import ProjectSurvey
 
     settings = project.settings
     if settings.dev_command is False:
         yield ok("Not needed: dev_command = false turns screenshots off.")
         return
-    program, apps = installed(settings.browser), detect_apps(Survey(project), settings.dev_command)
+    program, apps = installed(settings.browser), find_apps(ProjectSurvey(project), settings.dev_command)
     if program:
         yield ok(program)
     elif settings.browser:

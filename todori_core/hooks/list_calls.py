@@ -34,7 +34,7 @@ def before_subagents_command(payload: Payload) -> Answer | None:
     """
     import shlex
 
-    from todori_core.workspace.bash import parse_bash
+    from todori_core.languages.bash import parse_bash
 
     source = payload["tool_input"]["command"].encode()
     program = parse_bash(source)

@@ -56,7 +56,7 @@ def _todori_commands(command: str) -> set[str]:
     if re.fullmatch(r"[\w ./-]*", command):  # what the skills run, which needs no parser
         return _after_todori(command.split())
 
-    from todori_core.workspace.bash import parse_bash
+    from todori_core.languages.bash import parse_bash
 
     called: set[str] = set()
     nodes = [parse_bash(command.encode(errors="replace"))]

@@ -1,1 +1,1 @@
-"""What Todori knows of each language: one protocol, one table, and one module for each."""
+"""All that Todori knows of languages and their tools. `language.py` is the protocol, `table.py` the list."""

@@ -17,6 +17,7 @@ class Step:
     text: str  # for the shell; it may write a report to a path that starts with $TODORI_REPORT
     tool: str = ""  # the known tool that it runs
     independent: bool = False  # it only judges, so the chain may go on when it fails
+    builds: bool = False  # it is meant to write output, which later steps may need
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,13 @@ class Check:
     scripts: dict[str, str] = field(default_factory=dict, hash=False)  # those of package.json that it uses
     pinned: tuple[Step, ...] = ()  # the same spelled out, for a tree in which they have been edited
     prelude: str = ""  # a command that generates what the steps read
+    junit: str = ""  # a pattern for the JUnit files that it writes, from `folder`
 
     @property
     def builds(self) -> bool:
         """Whether it is meant to write output."""
         steps = self.pinned or self.steps
-        emits = (step.tool.endswith("tsc") and "--noemit" not in step.text.lower() for step in steps)
-        return self.kind == "build" or bool(self.prelude) or any(emits)
+        return self.kind == "build" or bool(self.prelude) or any(step.builds for step in steps)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:

@@ -2,9 +2,14 @@
 
 from collections.abc import Container, Iterator
 
-from tree_sitter import Node
+from tree_sitter import Language, Node, Parser
 
 _LAYOUT = ("'", '"', ",", ";")
+
+
+def parse_with(grammar: object, source: bytes) -> Node:
+    """`grammar` is what a package such as tree_sitter_go gives."""
+    return Parser(Language(grammar)).parse(source).root_node
 
 
 def text_of(node: Node | None) -> str:

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
+from todori_core.languages.table import feeds_generator, manifest_kind
 from todori_core.workers import roles
 from todori_core.workers.ticket import Ticket
-from todori_core.workspace.dependencies.declared import reader_for
-from todori_core.workspace.toolchains.generators import feeds_generator
 
 _NO_LOGIC = (".md", ".mdx", ".rst", ".txt", ".css", ".scss", ".json", ".toml", ".yaml", ".yml", ".ini", ".po")
 
@@ -18,7 +17,7 @@ def needs_commands(ticket: Ticket, files: list[str]) -> bool:
     """Whether the work calls for running things: reproducing a bug, a generator, or an install."""
     if ticket.kind == "bug":
         return True
-    return any(reader_for(path) or feeds_generator(path) for path in files)
+    return any(manifest_kind(path) or feeds_generator(path) for path in files)
 
 
 def agent_for(root: Path, files: list[str]) -> str:

@@ -24,6 +24,7 @@ class Settings:
 
     columns: dict[Role, str] = field(default_factory=dict)
     checks: dict[str, str | Literal[False]] = field(default_factory=dict)  # a command, or false for off
+    junit: dict[str, str] = field(default_factory=dict)  # by check, a pattern for the reports that it writes
     check_timeout: int = 600
     trust_checks: bool = False  # build without showing that the checks see the workbench's code
     install: str = ""

@@ -12,7 +12,7 @@ from todori_core.text import folded, one_line
 from todori_core.validation import adapter
 from todori_core.workspace.settings import FEWEST_LINES, SIZES, TYPES, Compaction, parsed, with_target_clamped
 
-TABLES = {"columns": "ROLE", "checks": "NAME"}  # with what an entry's key is
+TABLES = {"columns": "ROLE", "checks": "NAME", "junit": "NAME"}  # with what an entry's key is
 _MAY_NAME_A_CHECK = ("install", "prepare", "browser")
 
 _WANTED: dict[Any, str] = {

@@ -30,7 +30,6 @@ def boards_folder() -> str:
 
 
 if sys.platform == "win32":
-    VENV_PROGRAMS = "Scripts"
 
     def user_id() -> int:
         """Windows gives this as the owner of every file. Its temporary folder is the user's own."""
@@ -57,7 +56,6 @@ if sys.platform == "win32":
         return [shell, "-c", 'eval "$TODORI_SCRIPT"'], {**variables, "TODORI_SCRIPT": command}
 
 else:
-    VENV_PROGRAMS = "bin"
     user_id = os.getuid
     session_of = os.getsid
 

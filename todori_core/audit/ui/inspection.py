@@ -9,12 +9,14 @@ from todori_core.audit.ui.imports import Imports
 from todori_core.audit.ui.routes import Route
 from todori_core.audit.ui.shooting import photograph
 from todori_core.errors import TodoriError
+from todori_core.languages.app import App
+from todori_core.languages.survey import upwards
+from todori_core.languages.table import find_apps
 from todori_core.text import one_line
 from todori_core.workers.ticket import Ticket
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
-from todori_core.workspace.toolchains.dev_servers import App, detect_apps
-from todori_core.workspace.toolchains.survey import Survey, upwards
+from todori_core.workspace.survey import ProjectSurvey
 
 NOT_VERIFIED = "UI not verified:"
 _NO_SERVER = "no dev server was found. Set dev_command in .todori/config.toml."
@@ -32,7 +34,7 @@ def inspect(project: Project, cases: list[tuple[Ticket, Case]]) -> None:
     if not cases or command is False:
         return
     scope = cases[0][1]["scope"]
-    apps, imports = detect_apps(Survey(project), command), Imports(Git(project.root), scope["revision"])
+    apps, imports = find_apps(ProjectSurvey(project), command), Imports(Git(project.root), scope["revision"])
     wanted: dict[App, list[tuple[Ticket, Case, list[Route]]]] = defaultdict(list)
     for ticket, case in cases:
         for app, chosen in _pages(ticket, case, apps, imports).items():

@@ -5,8 +5,8 @@ import re
 from functools import cached_property
 
 from todori_core.audit.ui.imports import Imports, stem
-from todori_core.workspace.toolchains.dev_servers import App
-from todori_core.workspace.toolchains.survey import upwards
+from todori_core.languages.app import App
+from todori_core.languages.survey import upwards
 
 _CODE = r"\.(?:[jt]sx?|mdx?)$"
 _PAGES = {

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from todori_core.audit.ui.imports import Imports
 from todori_core.audit.ui.layouts import Layout
+from todori_core.languages.app import App
 from todori_core.workers.ticket import Ticket
-from todori_core.workspace.toolchains.dev_servers import App
 
 GUESSES = 4
 DECLARED = 50

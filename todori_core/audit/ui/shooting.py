@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,21 +15,22 @@ from todori_core.audit.state import Scope, Shot
 from todori_core.audit.ui import browser, installing, routes
 from todori_core.audit.ui.login import Login
 from todori_core.audit.ui.sights import shot_of
-from todori_core.checks.reading import Reading, shortened
+from todori_core.checks.reading import shortened
 from todori_core.checks.variables import check_variables
 from todori_core.errors import TodoriError
+from todori_core.languages.app import App
 from todori_core.languages.check import Check
+from todori_core.languages.python.environment import find_environment
+from todori_core.languages.reports import tidy_text
 from todori_core.text import one_line
 from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.files import write_atomically
 from todori_core.workspace.processes import run_process
 from todori_core.workspace.processes.serving import ServerError, serving
 from todori_core.workspace.project import Project
+from todori_core.workspace.survey import ProjectSurvey
 from todori_core.workspace.system import INSTALLED_IN
 from todori_core.workspace.temporary import digest
-from todori_core.workspace.toolchains import python_environment
-from todori_core.workspace.toolchains.dev_servers import App
-from todori_core.workspace.toolchains.survey import Survey
 
 if TYPE_CHECKING:
     from todori_core.audit.ui.camera import Plan, Sight
@@ -48,14 +50,14 @@ def photograph(project: Project, scope: Scope, app: App, paths: list[str]) -> li
     login = Login.read(project.root / os.path.expanduser(state)) if state else Login([], [])
     python_path = [INSTALLED_IN, *installing.extra_path()]
     images = _images_folder(project, scope["tree"])
-    environment = python_environment.find(Survey(project), app.folder)
+    environment = find_environment(ProjectSurvey(project), app.folder)
     described = Check("dev", "custom", app.command, "", folder=app.folder, environment=environment)
     with (
         tempfile.TemporaryDirectory(prefix="todori-") as spare,
         gate_checkout(project, scope["revision"], [environment]) as place,
     ):
         variables = check_variables(place, described, Path(spare))
-        command, tidy = place.relocation.apply(app.command), Reading(place.root, ".").tidy
+        command, tidy = place.relocation.apply(app.command), partial(tidy_text, root=place.root, folder=".")
         try:
             with serving(command, place.root / app.folder, variables, settings.dev_timeout) as (port, server):
                 plan: Plan = {

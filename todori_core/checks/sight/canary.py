@@ -14,13 +14,13 @@ from pathlib import Path
 
 from todori_core.checks.execution import run_once
 from todori_core.checks.results import CheckResult
-from todori_core.checks.sight.code import JAVASCRIPT, Code
+from todori_core.checks.sight.code import Code
 from todori_core.checks.variables import tool_variables
 from todori_core.languages.check import READING_KINDS, Check
+from todori_core.languages.table import TOOLS, language_of
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.checkouts.equipping import EquipError
 from todori_core.workspace.checkouts.gate import gate_checkout
-from todori_core.workspace.toolchains.tools import TOOLS
 
 MOST_BROKEN = 2000
 _SPARE_SECONDS = 30
@@ -62,12 +62,8 @@ def broken(code: Code, paths: list[str], baseline: CheckResult) -> Iterator[Cana
 
 
 def _unloadable(path: str) -> str:
-    """Well-formed where that can be, so that a linter inside `make test` lets the tests start."""
-    if path.endswith(".py"):
-        return f'raise RuntimeError("{_MESSAGE}")\n'
-    if JAVASCRIPT.search(path):
-        return f'throw new Error("{_MESSAGE}");\n'
-    return f"<?php <script> ((( {_MESSAGE}\n"
+    language = language_of(path)
+    return language.unloadable_source(_MESSAGE) if language else f"<script> ((( {_MESSAGE}\n"
 
 
 def _prepares(checkout: Checkout) -> bool:

@@ -11,9 +11,9 @@ from todori_core.checks.sight.code import Code
 from todori_core.checks.sight.imports import Package
 from todori_core.checks.variables import tool_variables
 from todori_core.errors import TodoriError
+from todori_core.languages.table import TOOLBOX
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.processes import run_process
-from todori_core.workspace.toolchains.commands import commands
 
 
 class Cause(NamedTuple):
@@ -72,7 +72,7 @@ def _scripts_that_run(code: Code, checkout: Checkout) -> dict[str, str]:
     check = code.check
     texts = {path: text for path, text in code.scripts.items() if path.endswith(".sh") or text[:2] == "#!"}
     texts |= {f"The script {name} in package.json": body for name, body in check.scripts.items()}
-    for command in commands(check.command):
+    for command in TOOLBOX.commands_in(check.command):
         if posixpath.basename(command.words[0]) == "make":
             asked = checkout.relocation.apply(" ".join(["make -n", *command.words[1:]]))
             variables = tool_variables(checkout, check.folder, check.environment)

@@ -7,14 +7,18 @@ from pathlib import Path
 
 from todori_core.checks.results import CheckResult
 from todori_core.languages.check import Check
+from todori_core.languages.table import LANGUAGES
+from todori_core.languages.targets import RECIPE_FILES
 from todori_core.workspace.checkouts.reading import is_own, project_git
 from todori_core.workspace.files import content_of
 from todori_core.workspace.git import SUBMODULE, SYMLINK
 from todori_core.workspace.project import Project
 
 JAVASCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
-_SOURCE = re.compile(
-    rf"{JAVASCRIPT.pattern}|\.(py|vue|svelte|go|rs|rb|php|java|kt|scala|cs|swift|dart|exs?|lua|c|cc|cpp)$"
+_SOURCE_EXTENSIONS = (
+    *(".vue", ".svelte", ".rb", ".php", ".java", ".kt", ".scala", ".cs", ".swift", ".dart", ".ex", ".exs"),
+    *(".lua", ".c", ".cc", ".cpp"),
+    *(extension for language in LANGUAGES for extension in language.extensions),
 )
 _TEST = re.compile(
     r"(^|/)(tests?|specs?|__tests__|e2e)/|(^|/)(test_[^/]*|tests?|conftest)\.\w+$|[._-](tests?|spec)\.\w+$"
@@ -23,7 +27,6 @@ _TEST = re.compile(
 _TOOLING = re.compile(
     r"(^|/)(\.|(setup|noxfile|fabfile|dodo)\.py$|gulpfile\.|node_modules/)|\.conf(ig)?\.\w+$|^tasks\.py$"
 )
-_RECIPES = {"make": ("Makefile", "makefile", "GNUmakefile"), "just": ("justfile", "Justfile")}
 _LARGEST_SCRIPT = 100_000
 _MOST_TESTS_READ = 300
 
@@ -46,7 +49,9 @@ class Code:
 
     @cached_property
     def sources(self) -> list[str]:
-        return [path for path in self._breakable if _SOURCE.search(path) and not _TEST.search(path)]
+        return [
+            path for path in self._breakable if path.endswith(_SOURCE_EXTENSIONS) and not _TEST.search(path)
+        ]
 
     @cached_property
     def tests(self) -> list[str]:
@@ -54,7 +59,7 @@ class Code:
 
     @cached_property
     def test_texts(self) -> dict[str, str]:
-        paths = [path for path in self.tests if _SOURCE.search(path)][:_MOST_TESTS_READ]
+        paths = [path for path in self.tests if path.endswith(_SOURCE_EXTENSIONS)][:_MOST_TESTS_READ]
         asked = "".join(f"{self.files[path]}\n" for path in paths)
         answer, texts, start = self.git.raw("cat-file", "--batch", stdin=asked.encode()), {}, 0
         for path in paths:
@@ -94,7 +99,7 @@ class Code:
 
     def _named_in(self, text: str) -> list[str]:
         words = re.findall(r"[\w./@+-]+", text.replace(f"{self.project.root}/", ""))
-        words += [name for word in words for name in _RECIPES.get(word, ())]
+        words += [name for word in words for name in RECIPE_FILES.get(word, ())]
         paths = {posixpath.normpath(posixpath.join(self.check.folder, word)) for word in words}
         return sorted(path for path in paths if path in self.files or self._is_local_script(path))
 

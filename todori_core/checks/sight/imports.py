@@ -13,9 +13,9 @@ from pathlib import Path
 
 from todori_core.checks.sight.code import JAVASCRIPT, Code
 from todori_core.checks.variables import tool_variables
+from todori_core.languages.survey import upwards
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.processes import run_process
-from todori_core.workspace.toolchains.survey import upwards
 
 _PYTHON_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _JAVASCRIPT_IMPORT = re.compile(

@@ -13,6 +13,7 @@ from todori_core.checks.sight.canary import MOST_BROKEN, Canary, broken
 from todori_core.checks.sight.code import Code
 from todori_core.checks.sight.imports import Package, imported_packages, locate
 from todori_core.languages.check import Check
+from todori_core.languages.table import TOOLS
 from todori_core.workspace.files import content_of, write_atomically
 from todori_core.workspace.processes import unwinding_on_signals
 from todori_core.workspace.project import Project
@@ -33,7 +34,7 @@ def require_sight(project: Project, checks: list[Check], commit: str, baseline: 
 
 
 def _could_pass_falsely(check: Check, baseline: CheckResult) -> bool:
-    compiled_here = check.steps and all(step.tool.startswith(("cargo-", "go-")) for step in check.steps)
+    compiled_here = check.steps and all(step.tool and TOOLS[step.tool].compiles for step in check.steps)
     passes = baseline.ok if baseline.tests is None else "passed" in baseline.tests.values()
     return check.kind in ("tests", "custom") and not compiled_here and passes and baseline.status != "timeout"
 

@@ -6,7 +6,7 @@ from todori_core.sprint.stages.context import Context
 from todori_core.sprint.transitions import Event, parked
 from todori_core.workspace.checkouts.equipping import EquipError, Install, OfflineError
 from todori_core.workspace.checkouts.gate import gate_checkout
-from todori_core.workspace.dependencies.manifests import added_dependencies, manifests_changed
+from todori_core.workspace.dependencies import added_dependencies, manifests_changed
 from todori_core.workspace.temporary import digest
 
 

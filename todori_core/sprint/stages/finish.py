@@ -4,6 +4,7 @@ from todori_core.board import changes, moves, queries, records, standing
 from todori_core.board.store import Board
 from todori_core.board.task import Proof, task_id
 from todori_core.errors import TodoriError
+from todori_core.languages import remaking
 from todori_core.memory import memos
 from todori_core.sprint import approvals, attempts, git_hooks, summary
 from todori_core.sprint.stages import closing
@@ -11,8 +12,7 @@ from todori_core.sprint.stages.context import Context
 from todori_core.workers.news import News
 from todori_core.workers.ticket import AUTHOR, Ticket
 from todori_core.workspace.checkouts import equipping
-from todori_core.workspace.dependencies.manifests import manifests_changed
-from todori_core.workspace.toolchains import outputs
+from todori_core.workspace.dependencies import manifests_changed
 
 
 def run(context: Context) -> None:
@@ -51,9 +51,8 @@ def move_to_qa(board: Board, number: int, comment: str, proof: Proof) -> None:
 def _install_for_user(context: Context) -> list[str]:
     """Install the unit's dependencies in the user's checkout. If that fails, returns the commands."""
     project, unit = context.project, context.unit
-    # Cargo and Go keep packages in caches that every checkout shares, so they have them already.
     changed = manifests_changed(context.git, unit.attempt.base, unit.commit)
-    manifests = [path for path in changed if not path.endswith(("Cargo.toml", "go.mod"))]
+    manifests = [path for path in changed if equipping.is_installed_into_project(path)]
     if not manifests or not context.destination.is_local:
         return []
     try:
@@ -71,8 +70,8 @@ def _install_for_user(context: Context) -> list[str]:
 
 def _commands_for_user(context: Context, files: list[str]) -> list[str]:
     """What Todori never runs on the user's own data, such as a migration."""
-    if not outputs.may_need_follow_up(files):
+    if not remaking.may_need_follow_up(files):
         return []
-    from todori_core.workspace.toolchains.survey import Survey
+    from todori_core.workspace.survey import ProjectSurvey
 
-    return outputs.follow_ups(Survey(context.project), files)
+    return remaking.follow_ups(ProjectSurvey(context.project), files)

@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from todori_core.languages import system
+from todori_core.languages.commands import Usage
+from todori_core.languages.table import TOOLBOX
 from todori_core.workers.shell import git, own_commands, readers
 from todori_core.workers.shell.bounds import Bounds
 from todori_core.workers.shell.file_changes import FileChanges, changes_files
@@ -15,11 +18,11 @@ from todori_core.workers.shell.syntax import UNKNOWN, Step, parse
 from todori_core.workers.shell.usages import require_listed, usage_of
 from todori_core.workers.shell.walk import WalkInside
 from todori_core.workers.shell.words import Matched, expand_all
-from todori_core.workspace.toolchains.known_commands import LANGUAGES, SYSTEM
-from todori_core.workspace.toolchains.usage import Usage
 
 MAX_SCRIPTS = 20
-_HARMLESS_VARIABLE = re.compile("|".join(form for language in LANGUAGES for form in language.variables))
+_HARMLESS_VARIABLE = re.compile(
+    "|".join(form for language in TOOLBOX.languages for form in language.variables)
+)
 _SHELL_OPTIONS = re.compile(r"set( -[eux]+| -[eux]*o pipefail)+")
 
 
@@ -76,7 +79,7 @@ class _Proof(WalkInside):
             if is_listed(typed, self.patterns):
                 return True
             launch = launch_of(typed)
-            if not launch or launch.language is not SYSTEM or launch.launcher.harmless is None:
+            if not launch or launch.language is not system.COMMANDS or launch.launcher.harmless is None:
                 break
             own = typed[: -len(launch.command)]
             if expand_all(own, folder) != own:  # only plain words are sure to mean what they say
@@ -101,7 +104,7 @@ class _Proof(WalkInside):
             self._read(program, arguments, folder)
         elif script := script_of(words, folder):
             self._run_script(script)
-        elif launch and (launch.language is SYSTEM or program == "cross-env"):
+        elif launch and (launch.language is system.COMMANDS or program == "cross-env"):
             self.tools.require_harmless(launch, words, folder)
             self._require_harmless(launch.variables)
             self._run(launch.command, folder)

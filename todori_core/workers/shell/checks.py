@@ -4,51 +4,12 @@ import re
 import shlex
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
+from todori_core.languages.table import TOOLBOX
 from todori_core.workers.shell.options import Options
 from todori_core.workers.shell.ruling import Refusal, is_inside
 
-
-class Mode(NamedTuple):
-    options: Options
-    needs: tuple[str, ...] = ()  # one of these keeps it from writing
-
-
-_TSC = Mode(Options("p:", "noEmit project= pretty= strict skipLibCheck"), ("noEmit",))
-_BIOME = Mode(Options("", "reporter= max-diagnostics= colors="))
-_CARGO = Mode(Options("qp:", "quiet package= workspace all-targets all-features tests lib locked offline"))
-MODES = {
-    "ruff check": Mode(
-        Options(
-            "qn",
-            "no-fix no-fix-only diff quiet no-cache statistics select= extend-select= ignore= output-format= "
-            "force-exclude",
-        )
-    ),
-    "ruff format": Mode(Options("qn", "check diff quiet no-cache force-exclude"), ("check", "diff")),
-    "black": Mode(Options("q", "check diff quiet"), ("check", "diff")),
-    "flake8": Mode(Options("q", "select= ignore= max-line-length= count statistics")),
-    "mypy": Mode(
-        Options(
-            "p:m:",
-            "strict pretty no-pretty no-error-summary show-error-codes show-column-numbers no-color-output "
-            "ignore-missing-imports check-untyped-defs no-incremental follow-imports= python-version=",
-        )
-    ),
-    "pyright": Mode(Options("p:", "project= outputjson warnings level=")),
-    "tsc": _TSC,
-    "vue-tsc": _TSC,
-    "eslint": Mode(Options("", "quiet no-fix no-color max-warnings= ext=")),
-    "prettier": Mode(
-        Options("cl", "check list-different ignore-unknown"), ("check", "c", "l", "list-different")
-    ),
-    **dict.fromkeys(["biome check", "biome lint", "biome ci"], _BIOME),
-    **dict.fromkeys(["cargo check", "cargo clippy"], _CARGO),
-    "cargo fmt": Mode(Options("", "check all"), ("check",)),
-    "go vet": Mode(Options()),
-    "gofmt": Mode(Options("ld")),
-}
+MODES = {tool.start: tool.read_only for tool in TOOLBOX.tools.values() if tool.read_only}
 TOOLS = {mode.split()[0] for mode in MODES}
 
 _WRITING = re.compile(r"(^|\s)--(fix|fix-only|write|apply|apply-unsafe|add-noqa)(=|\s|$)")
@@ -98,9 +59,9 @@ def refuse_ruff_fixes(words: list[str], folder: Path, root: Path) -> None:
 
 def _require_check_mode(tool: str, arguments: list[str], folder: Path, root: Path) -> None:
     mode = MODES[tool]
-    if tool == "cargo clippy" and arguments[-3:] == ["--", "-D", "warnings"]:
-        arguments = arguments[:-3]
-    found = mode.options.read(tool, arguments)
+    if mode.harmless_end and tuple(arguments[-len(mode.harmless_end) :]) == mode.harmless_end:
+        arguments = arguments[: -len(mode.harmless_end)]
+    found = Options(mode.short, mode.long).read(tool, arguments)
     if mode.needs and (not found.has(*mode.needs) or any(found.values(*mode.needs))):
         raise Refusal(f"`{tool}` would write files. Add --{mode.needs[0]}.")
     for operand in found.operands:  # anything but a path could be a switch's value, or a file of options

@@ -5,7 +5,7 @@ tree-sitter does not always end one where the shell does.
 
 import re
 
-from todori_core.workspace.bash import parse_bash
+from todori_core.languages.bash import parse_bash
 
 STAND_IN = "/dev/here-document/"  # with a document's number, the file that is read in its place
 MAX_OPENINGS = 50

@@ -3,14 +3,15 @@
 import shutil
 from pathlib import Path
 
+from todori_core.languages.table import TOOLBOX
+from todori_core.languages.toolbox import Launch, program_of, starts_with
 from todori_core.text import one_line
 from todori_core.workers.shell.bounds import Bounds
-from todori_core.workers.shell.launching import FOLDER_OPTIONS, Launch, launch_of, program_of, starts_with
+from todori_core.workers.shell.launching import FOLDER_OPTIONS, launch_of
 from todori_core.workers.shell.options import operands_of
 from todori_core.workers.shell.project_tools import is_installed
 from todori_core.workers.shell.ruling import Refusal
 from todori_core.workers.shell.skimming import UNSEEN
-from todori_core.workspace.toolchains.known_commands import LANGUAGES
 
 _ONLY_ASKING = {"--help", "-h", "--dry-run"}
 _INSTALL_WHEN_ALONE = ("yarn", "bundle")
@@ -28,7 +29,7 @@ def refuse_install_or_publishing(words: list[str], folder: Path, bounds: Bounds)
     if _ONLY_ASKING.intersection(words):
         return
     program = program_of(words[0])
-    for language in LANGUAGES:
+    for language in TOOLBOX.languages:
         valued = [*language.valued.split(), *FOLDER_OPTIONS.get(program, ())]
         # An option may take a value for one of the language's programs and none for another.
         for said in (_subcommands(words, valued), _subcommands(words, [])):

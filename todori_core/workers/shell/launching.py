@@ -1,41 +1,20 @@
 """Commands that run other commands: `timeout`, `uv run`, `npx`, `sh -c`, and a package's scripts."""
 
-import os
 import re
 import shlex
 from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
+from todori_core.languages.javascript.package import MANAGERS
+from todori_core.languages.survey import read_json
+from todori_core.languages.table import TOOLBOX
+from todori_core.languages.toolbox import program_of
 from todori_core.workers.shell.options import operands_of, values_of
-from todori_core.workspace.toolchains.known_commands import LANGUAGES
-from todori_core.workspace.toolchains.node_package import MANAGERS
-from todori_core.workspace.toolchains.survey import read_json
-from todori_core.workspace.toolchains.usage import Commands, Launcher
 
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
-# The options with which a program works in another folder.
-FOLDER_OPTIONS = {
-    "env": ("-C", "--chdir"),
-    "make": ("-C", "--directory"),
-    "npm": ("--prefix", "-C"),
-    "pnpm": ("--dir", "-C"),
-    "yarn": ("--cwd",),
-    "bun": ("--cwd",),
-    "uv": ("--directory",),
-    "poetry": ("-C", "--directory"),
-    "go": ("-C",),
-    "cargo": ("-C",),
-}
-
-
-@dataclass(frozen=True)
-class Launch:
-    language: Commands
-    launcher: Launcher
-    options: list[str]
-    variables: list[str]
-    command: list[str]
+FOLDER_OPTIONS = TOOLBOX.folder_options
+launch_of = TOOLBOX.launch_of
 
 
 @dataclass(frozen=True)
@@ -52,39 +31,6 @@ class Script:
     def lines(self) -> list[str]:
         before, main, after = self.texts
         return [line for line in (before, f"{main} {shlex.join(self.arguments)}", after) if line]
-
-
-def program_of(word: str) -> str:
-    """A program's name, with no folder and no version."""
-    return re.sub(r"^(python|pip)[\d.]+$", r"\1", os.path.basename(word))
-
-
-def starts_with(words: list[str], start: str) -> bool:
-    return [program_of(words[0]), *words[1:]][: len(start.split())] == start.split()
-
-
-def launch_of(words: list[str]) -> Launch | None:
-    """None unless the words start with a launcher, and give it a command."""
-    for language in LANGUAGES:
-        for launcher in language.launchers:
-            if starts_with(words, launcher.start):
-                launch = _split(language, launcher, words[len(launcher.start.split()) :])
-                return launch if launch.command else None
-    return None
-
-
-def _split(language: Commands, launcher: Launcher, rest: list[str]) -> Launch:
-    valued = [flag.partition("=")[0] for flag in (launcher.harmless or "").split() if "=" in flag]
-    valued += [*launcher.valued.split(), *FOLDER_OPTIONS.get(launcher.start.split()[0], ())]
-    options: list[str] = []
-    while rest and rest[0].startswith("-") and options[-1:] not in (["--"], ["-m"]):
-        if launcher.start == "python" and re.match(r"-m.", rest[0]):
-            rest = ["-m", rest[0][2:], *rest[1:]]
-        taken = 2 if rest[0] in valued else 1
-        options, rest = options + rest[:taken], rest[taken:]
-    rest = rest[launcher.operands :]
-    variables = list(takewhile(lambda word: re.match(r"\w+=", word), rest))
-    return Launch(language, launcher, options, variables, rest[len(variables) :])
 
 
 def folder_given(words: list[str], folder: Path) -> Path:

@@ -5,17 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from todori_core.languages import system
+from todori_core.languages.commands import Usage
+from todori_core.languages.python.environment import VENV_PROGRAMS
+from todori_core.languages.table import PROGRAM_FOLDERS, TOOLS
+from todori_core.languages.toolbox import Launch, program_of
 from todori_core.workers.shell.bounds import Bounds, climbs_from_link, require_own
-from todori_core.workers.shell.launching import Launch, last_launched, launch_of, program_of, script_of
+from todori_core.workers.shell.launching import last_launched, launch_of, script_of
 from todori_core.workers.shell.ruling import Refusal, is_inside
 from todori_core.workers.shell.syntax import Step, parse
 from todori_core.workers.shell.usages import arguments_for, require_listed, usage_of
 from todori_core.workers.shell.walk import WalkInside
 from todori_core.workers.shell.words import expand_all
-from todori_core.workspace.system import VENV_PROGRAMS
-from todori_core.workspace.toolchains.known_commands import SYSTEM
-from todori_core.workspace.toolchains.tools import TOOLS
-from todori_core.workspace.toolchains.usage import Usage
 
 
 @dataclass
@@ -60,7 +61,7 @@ class ProjectTools:
         languages = []
         while not (found := usage_of(words)):
             launch = launch_of(words)
-            if launch is None or launch.variables or launch.language is SYSTEM:
+            if launch is None or launch.variables or launch.language is system.COMMANDS:
                 raise Refusal(f"`{words[0]}` is none of the project's tools.")
             self.require_harmless(launch, words, folder)
             languages.append(launch.language)
@@ -131,7 +132,9 @@ def program_folders(folder: Path, bounds: Bounds) -> list[Path]:
     above = [place for place in (folder, *folder.parents) if place.is_relative_to(root)]
     environments = [root / check.environment for check in bounds.checks if check.environment]
     environments += [place / name for place in above for name in (".venv", "venv")]
-    return [path / VENV_PROGRAMS for path in environments] + [place / "node_modules/.bin" for place in above]
+    return [path / VENV_PROGRAMS for path in environments] + [
+        place / programs for place in above for programs in PROGRAM_FOLDERS
+    ]
 
 
 def is_installed(program: str, folder: Path, bounds: Bounds) -> bool:

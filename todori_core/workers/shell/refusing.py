@@ -6,18 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
+from todori_core.languages import system
+from todori_core.languages.toolbox import program_of
 from todori_core.text import one_line
 from todori_core.workers.shell import installing, own_commands, readers
 from todori_core.workers.shell.bounds import Bounds, target_of
 from todori_core.workers.shell.git_changes import changing_subcommand
-from todori_core.workers.shell.launching import (
-    SHELLS,
-    folder_given,
-    launch_of,
-    program_of,
-    script_of,
-    shell_text,
-)
+from todori_core.workers.shell.launching import SHELLS, folder_given, launch_of, script_of, shell_text
 from todori_core.workers.shell.options import operands_of
 from todori_core.workers.shell.patterns import is_listed
 from todori_core.workers.shell.ruling import Refusal
@@ -25,7 +20,6 @@ from todori_core.workers.shell.skimming import UNSEEN, guess_arguments, skim
 from todori_core.workers.shell.syntax import Step
 from todori_core.workers.shell.walk import MAX_FOLDERS, Walk
 from todori_core.workers.shell.written import is_known, removed_paths, searched_by_find, written_paths
-from todori_core.workspace.toolchains.known_commands import SYSTEM
 
 MAX_DEPTH = 6
 NOWHERE = Path("/", UNSEEN)  # the folder after a `cd` that cannot be followed
@@ -81,7 +75,7 @@ class Search(Walk):
             for script in fed if text is None else [text]:
                 self.look_through(script, folder)
             return None
-        if not (launch and launch.language is SYSTEM):
+        if not (launch and launch.language is system.COMMANDS):
             self._refuse_work_in_users_checkout(words, folder)
         if call := script_of(words, folder):
             self._look_into_script(call.lines, folder)

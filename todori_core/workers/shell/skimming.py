@@ -8,11 +8,11 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from todori_core.languages.bash import parse_bash
 from todori_core.workers.shell.documents import document_named, lift_documents
 from todori_core.workers.shell.ruling import Refusal
 from todori_core.workers.shell.syntax import OPERATORS, PIPES, Step
 from todori_core.workers.shell.words import expand
-from todori_core.workspace.bash import parse_bash
 
 UNSEEN = "\ufffd"  # stands in a word for text that is only known when the command runs
 MAX_ROUNDS = 50  # of loops, in one line

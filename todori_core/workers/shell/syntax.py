@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from todori_core.languages.bash import parse_bash
 from todori_core.text import one_line
 from todori_core.workers.shell.documents import document_named, lift_documents
 from todori_core.workers.shell.ruling import Refusal
-from todori_core.workspace.bash import parse_bash
 
 MAX_LENGTH = 10_000
 UNKNOWN = "\0"  # stands in a word for text that is only known when the command runs

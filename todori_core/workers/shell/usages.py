@@ -2,23 +2,34 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
+from todori_core.languages import system
+from todori_core.languages.commands import Commands, Usage
+from todori_core.languages.table import LANGUAGES
+from todori_core.languages.toolbox import starts_with
 from todori_core.workers.shell.bounds import require_own
-from todori_core.workers.shell.launching import starts_with
 from todori_core.workers.shell.options import Options
 from todori_core.workers.shell.ruling import Refusal
-from todori_core.workspace.toolchains.known_commands import LANGUAGES
-from todori_core.workspace.toolchains.usage import Commands, Usage
 
 _FLAG = re.compile(r"(?P<dashes>--?)(?P<name>[\w.-]+)(?:=(?P<needed>.*)|\[=(?P<optional>.*)\])?")
 
 
-def usage_of(words: list[str]) -> tuple[Commands, Usage] | None:
+def _all_usages() -> Iterator[tuple[Commands, Usage]]:
     for language in LANGUAGES:
-        for usage in (*language.tools, *language.generators):
-            if starts_with(words, usage.start):
-                return language, usage
+        yield from ((language.commands, tool.usage) for tool in language.tools if tool.usage)
+    for commands in [*(language.commands for language in LANGUAGES), system.COMMANDS]:
+        yield from ((commands, usage) for usage in (*commands.other_tools, *commands.generators))
+
+
+_USAGES = list(_all_usages())
+
+
+def usage_of(words: list[str]) -> tuple[Commands, Usage] | None:
+    for language, usage in _USAGES:
+        if starts_with(words, usage.start):
+            return language, usage
     return None
 
 

@@ -5,13 +5,13 @@ import re
 from itertools import takewhile
 from pathlib import Path
 
+from todori_core.languages.commands import ALWAYS
+from todori_core.languages.toolbox import program_of
 from todori_core.workers.shell import sed
 from todori_core.workers.shell.bounds import entry_of, target_of
-from todori_core.workers.shell.launching import program_of
 from todori_core.workers.shell.options import operands_of, values_of
 from todori_core.workers.shell.skimming import UNSEEN
 from todori_core.workers.shell.usages import arguments_for, usage_of
-from todori_core.workspace.toolchains.usage import ALWAYS
 
 _REMOVING = ("rm", "rmdir", "unlink")
 _CHANGING_EACH = ("touch", "mkdir", "tee", "truncate", "shred", "chmod", "chown", "chgrp", "mkfifo", "patch")

@@ -11,7 +11,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from todori_core.workspace.checkouts.reading import is_cache
+from todori_core.workspace.checkouts.reading import is_cache, is_package_folder
 from todori_core.workspace.checkouts.relocation import Relocation, destination
 
 _ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta")
@@ -22,7 +22,9 @@ _FICLONE = 0x40049409
 
 
 def holds_packages(path: Path) -> bool:
-    return path.name == "node_modules" or any(os.path.exists(path / sign) for sign in _ENVIRONMENT_SIGNS)
+    if path.name == "node_modules" or is_package_folder(path):
+        return True
+    return any(os.path.exists(path / sign) for sign in _ENVIRONMENT_SIGNS)
 
 
 def is_worktree(folder: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
+from todori_core.languages.table import LANGUAGES
 from todori_core.workspace.checkouts import equipping, repository, siblings
 from todori_core.workspace.checkouts.borrowing import borrow, holds_packages, remove
 from todori_core.workspace.checkouts.filling import Filling, clear_out
@@ -113,7 +114,9 @@ class Checkout:
 
     def variables(self) -> dict[str, str]:
         """What a process here needs in its environment, so as not to reach the user's code instead."""
-        variables = {"PYTHONDONTWRITEBYTECODE": "1", "CARGO_TARGET_DIR": str(self.caches / "cargo")}
+        variables: dict[str, str] = {}
+        for language in LANGUAGES:
+            variables |= language.cache_variables(self.caches)
         for name, value in environment().items():
             moved = self.relocation.apply(value)
             if name not in ("HOME", "PWD", *variables) and moved != value:

@@ -7,18 +7,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from todori_core.errors import TodoriError
+from todori_core.languages import remaking
+from todori_core.languages.dependencies import InstallStep
+from todori_core.languages.python.environment import VENV_NAMES
+from todori_core.languages.table import LANGUAGES, manifest_kind
 from todori_core.workspace.checkouts.reading import project_git
-from todori_core.workspace.dependencies.declared import reader_for
-from todori_core.workspace.dependencies.install import LOCKED, VENV_NAMES, InstallStep, install_plan
-from todori_core.workspace.dependencies.manifests import manifests_changed
-from todori_core.workspace.dependencies.reach import is_cut_off
-from todori_core.workspace.processes import run_process
+from todori_core.workspace.dependencies import manifests_changed
+from todori_core.workspace.processes import NOT_FOUND, run_process
 from todori_core.workspace.project import Project
+from todori_core.workspace.survey import ProjectSurvey, search_path
 from todori_core.workspace.temporary import digest
-from todori_core.workspace.toolchains import outputs
-from todori_core.workspace.toolchains.survey import Survey, search_path
 
-_LOCK_FILES = {name for locks in LOCKED.values() for name in locks}
+_LOCK_FILES = {name for language in LANGUAGES for name in language.lock_files}
+_QUESTION_SECONDS = 45
 
 
 class EquipError(TodoriError):
@@ -52,8 +53,26 @@ def install_needed(project: Project, commit: str, *, for_manifests: bool = True)
 
 def _describes_packages(path: str) -> bool:
     name = path.rpartition("/")[2]
-    may_be_manifest = name.endswith((".txt", ".in", ".toml", ".json", ".mod"))  # quicker than its reader
-    return name.endswith(".lock") or name in _LOCK_FILES or (may_be_manifest and reader_for(path) is not None)
+    if name.endswith(".lock") or name in _LOCK_FILES:
+        return True
+    return manifest_kind(path) is not None
+
+
+def is_installed_into_project(manifest: str) -> bool:
+    """Else its packages go to a cache that every checkout shares."""
+    kind = manifest_kind(manifest)
+    return kind is not None and kind[0].installs_into_project
+
+
+def install_plan(root: Path, setting: str, manifests: list[str]) -> list[InstallStep]:
+    """What to run, in order, once these manifests have changed. Raises TodoriError if nothing is safe."""
+    if setting:
+        return [InstallStep(setting, root)]
+    plan: list[InstallStep] = []
+    for name in manifests:
+        if (kind := manifest_kind(name)) and (root / name).is_file():
+            plan += [step for step in kind[0].install_steps(root, root / name) if step not in plan]
+    return plan
 
 
 def install(project: Project, root: Path, manifests: list[str], variables: dict[str, str]) -> None:
@@ -61,8 +80,16 @@ def install(project: Project, root: Path, manifests: list[str], variables: dict[
         with_tools = _with_tools(root, variables)
         finished = run_process(step.command, step.cwd, project.settings.check_timeout, with_tools)
         if finished.code:
-            kind = OfflineError if is_cut_off(step, with_tools) else EquipError
+            kind = OfflineError if _is_cut_off(step, with_tools) else EquipError
             raise kind("install", finished.output, "Mend that, or set `install` in .todori/config.toml.")
+
+
+def _is_cut_off(step: InstallStep, variables: dict[str, str]) -> bool:
+    """Whether its registry is out of reach. False where that cannot be told, as for the user's command."""
+    if not step.registry_question:
+        return False
+    answer = run_process(step.registry_question, step.cwd, _QUESTION_SECONDS, variables)
+    return answer.code not in (0, NOT_FOUND)
 
 
 def install_commands(project: Project, manifests: list[str]) -> list[str]:
@@ -88,10 +115,10 @@ def prepare_commands(project: Project, root: Path, files: list[str]) -> list[str
     setting = project.settings.prepare
     if setting != "":
         return [setting] if setting else []
-    if not outputs.may_need_prepare(files):
+    if not remaking.may_need_prepare(files):
         return []
     git_dir = project.top_of(root) / ".git"
-    return outputs.usual_prepare(Survey(Project(root, git_dir, git_dir, prefix=project.prefix)))
+    return remaking.usual_prepare(ProjectSurvey(Project(root, git_dir, git_dir, prefix=project.prefix)))
 
 
 def prepare(project: Project, root: Path, command: str, variables: dict[str, str]) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from todori_core.workspace.checkouts.borrowing import holds_packages, is_worktree
-from todori_core.workspace.checkouts.reading import instruction_paths, is_cache
+from todori_core.workspace.checkouts.reading import instruction_paths, is_build_folder, is_cache
 from todori_core.workspace.git import relative_path
 from todori_core.workspace.project import Project
 
@@ -31,7 +31,7 @@ LARGEST = Size(1_000_000_000, 100_000)  # but for installed packages, and what `
 def loan_of(project: Project, path: str) -> Loan:
     """`path` is from git's root."""
     theirs, patterns = project.top / path, project.settings.worktree_files
-    if is_cache(path) or _is_build_folder(theirs):
+    if is_cache(path) or is_build_folder(theirs):
         return "none"
     if holds_packages(theirs):
         return "lasting"
@@ -44,10 +44,6 @@ def loan_of(project: Project, path: str) -> Loan:
     if not size.exceeds(SMALL):
         return "brief"
     return "lasting" if named or not size.exceeds(LARGEST) else "too large"
-
-
-def _is_build_folder(path: Path) -> bool:
-    return path.name in (".tox", ".nox") or (path.name == "target" and path.with_name("Cargo.toml").exists())
 
 
 def _measure(root: Path, path: Path, limit: Size) -> Size:

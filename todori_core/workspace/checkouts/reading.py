@@ -6,6 +6,7 @@ from fnmatch import translate
 from pathlib import Path
 
 from todori_core.errors import TodoriError
+from todori_core.languages.table import LANGUAGES
 from todori_core.workspace.git import Git, relative_path
 from todori_core.workspace.project import Project
 
@@ -13,12 +14,13 @@ OWN_FOLDERS = (".todori", ".claude", ".review-artifacts")
 INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", ".mcp.json")  # these hold before they are committed
 OUTSIDE_PROJECT = "it lies outside this project's folder"  # why a unit may not change a file
 # Unless they are tracked, these are never part of a tree, even where no .gitignore says so.
-CACHES = (
-    "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".coverage", ".coverage.*",
-    "htmlcov", ".eslintcache", "*.tsbuildinfo", ".next", ".turbo", ".expo", ".nyc_output", ".DS_Store",
-)  # fmt: skip
+CACHES = (".DS_Store", *(name for language in LANGUAGES for name in language.caches))
 _CACHE_NAME = re.compile("|".join(map(translate, CACHES)))
-_INSTALLED = ("node_modules", ".venv", ".tox", ".nox", "*.egg-info")
+_INSTALLED = ("node_modules", ".venv", "*.egg-info")
+# Each name with a pattern for a file beside the folder, which shows that a tool has filled it.
+_BUILD_FOLDERS = [entry for language in LANGUAGES for entry in language.build_folders.items()]
+_PACKAGE_FOLDERS = [entry for language in LANGUAGES for entry in language.package_folders.items()]
+_FILLED_BY_TOOLS = {name for name, _ in [*_BUILD_FOLDERS, *_PACKAGE_FOLDERS]}
 
 
 def project_git(project: Project) -> Git:
@@ -59,18 +61,42 @@ def is_cache(path: str) -> bool:
     return bool(_CACHE_NAME.match(os.path.basename(path.rstrip("/"))))
 
 
+def is_build_folder(folder: Path) -> bool:
+    return _is_one_of(folder, _BUILD_FOLDERS)
+
+
+def is_package_folder(folder: Path) -> bool:
+    return _is_one_of(folder, _PACKAGE_FOLDERS)
+
+
+def _is_one_of(folder: Path, known: list[tuple[str, str]]) -> bool:
+    return any(name == folder.name and any(folder.parent.glob(sign)) for name, sign in known)
+
+
+def _is_filled_by_tools(folder: Path) -> bool:
+    return is_build_folder(folder) or is_package_folder(folder)
+
+
 def untracked(git: Git, *options: str, prefix: str = "") -> list[str]:
     """Untracked files that count as source; with `--ignored`, those that do not.
 
     They are those below git's folder. Where that lies above the project's, `prefix` is the project's.
     """
     patterns = [*CACHES, *_INSTALLED]
-    signs = {"venv": "venv/pyvenv.cfg", "env": "env/pyvenv.cfg", "target": "Cargo.toml"}
     for folder in folders_down_to(prefix or git.prefix):
-        made = [name for name, sign in signs.items() if (git.at_top.root / folder / sign).exists()]
+        made = [name for name in _FILLED_BY_TOOLS if _is_filled_by_tools(git.at_top.root / folder / name)]
         patterns += [as_pattern(folder + name) for name in (*OWN_FOLDERS, *made)]
     excluded = [f"--exclude={pattern}" for pattern in patterns]
-    return git.fields("ls-files", "-z", "--others", "--exclude-standard", *excluded, *options)
+    paths = git.fields("ls-files", "-z", "--others", "--exclude-standard", *excluded, *options)
+    return paths if "--ignored" in options else _without_tools_folders(git.root, paths)
+
+
+def _without_tools_folders(root: Path, paths: list[str]) -> list[str]:
+    """For those of inner packages, which a new project's .gitignore may not name yet."""
+    suspects = [path for path in paths if not _FILLED_BY_TOOLS.isdisjoint(path.split("/")[:-1])]
+    folders = {folder for path in suspects for folder in Path(path).parents}
+    filled = tuple(f"{folder.as_posix()}/" for folder in folders if _is_filled_by_tools(root / folder))
+    return [path for path in paths if not path.startswith(filled)]
 
 
 def ignored(git: Git, prefix: str = "") -> list[str]:

@@ -8,9 +8,9 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from todori_core.languages.survey import read_json
 from todori_core.workspace.checkouts.borrowing import link
 from todori_core.workspace.checkouts.relocation import Relocation
-from todori_core.workspace.toolchains.survey import read_json
 
 _MOST_LINKS = 300
 

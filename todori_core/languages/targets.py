@@ -1,0 +1,42 @@
+"""The `test` and `lint` targets of Make and just, for a project to which no language gives that check."""
+
+import re
+from collections.abc import Iterator
+
+from todori_core.languages.check import Check, Kind, Step
+from todori_core.languages.survey import Survey
+
+# In the order in which each program looks for them.
+RECIPE_FILES = {
+    "just": ("justfile", "Justfile", ".justfile"),
+    "make": ("GNUmakefile", "makefile", "Makefile"),
+}
+_TARGETS: dict[Kind, tuple[str, ...]] = {"lint": ("lint",), "tests": ("test", "tests")}
+_MAKE_RULE = re.compile(r"(?m)^([\w./ -]+?) *::?(?![:=])")
+# A recipe that must be given an argument is no check.
+_JUST_RECIPE = re.compile(
+    r"""(?m)^@?([\w-]+)(?: +(?:\*\$?[\w-]+|[+*$]*[\w-]+=(?:"[^"]*"|'[^']*'|\S+)))* *:(?!=)"""
+)
+
+
+def find_target_checks(survey: Survey, found: list[Check]) -> Iterator[Check]:
+    """`found` are the languages' checks."""
+    kinds_found = {check.kind for check in found}
+    for kind, names in _TARGETS.items():
+        if kind not in kinds_found and (check := _first_target(survey, kind, names)):
+            yield check
+
+
+def _first_target(survey: Survey, kind: Kind, names: tuple[str, ...]) -> Check | None:
+    for program, file_names in RECIPE_FILES.items():
+        file = survey.named(".", *file_names)
+        if not file:
+            continue
+        rule = _MAKE_RULE if program == "make" else _JUST_RECIPE
+        targets = " ".join(rule.findall(survey.text(".", file))).split()
+        for name in names:
+            if name in targets:
+                command = f"{program} {name}"
+                missing = "" if survey.which(program, ".") else f"{program} is not installed. Install it."
+                return Check(name, kind, command, f"{file} has that target", missing, steps=(Step(command),))
+    return None

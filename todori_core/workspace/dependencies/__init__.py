@@ -1,1 +1,0 @@
-"""The dependencies that a change adds, and how the project installs them."""
