@@ -47,4 +47,4 @@ def test_a_toolchain_that_is_not_installed_is_missing(repo, tmp_path, monkeypatc
     repo.write({"Cargo.toml": "", "go.mod": ""})
     (tmp_path / "git").symlink_to(program("git"))
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert [check.missing.split()[0] for check in found(repo).values()] == ["cargo", "go"]
+    assert [check.missing.split()[0] for check in found(repo).values()] == ["go", "cargo"]

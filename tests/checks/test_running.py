@@ -148,7 +148,11 @@ def test_a_linked_env_file_counts_by_its_content(repo, tmp_path):
 
 def test_a_failure_is_not_lost_in_the_middle_of_a_long_output(repo, monkeypatch):
     monkeypatch.setattr(processes, "OUTPUT_LIMIT", 200_000)
-    scripts = {"lint": "run-s lint:a lint:b", "lint:a": "sh long.sh 1", "lint:b": "sh long.sh 0"}
+    scripts = {
+        "lint": "ruff check && run-s lint:a lint:b",
+        "lint:a": "sh long.sh 1",
+        "lint:b": "sh long.sh 0",
+    }
     repo.commit({"package.json": package(scripts), "long.sh": "printf '%300000s\\n' ok; exit $1"})
     assert statuses(run(repo)) == {"lint": "failed"}
 

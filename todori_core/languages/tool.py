@@ -36,9 +36,10 @@ class Tool:
 
     # As a check.
     check_mode: str = ""  # arguments that make it only check
-    unsafe: tuple[str, ...] = ()  # arguments with which it writes or watches
+    unsafe: tuple[str, ...] = ()  # arguments with which it writes, watches or stops early
     overrides: str = ""  # arguments that undo those when they come later, if it has any
     report: str = ""  # arguments that make it run to the end, and report to a path after $TODORI_REPORT
+    only_once: tuple[str, ...] = ()  # those of its report's options that it refuses to be given twice
     builds: bool = False  # without its check mode it writes what other checks read, so it runs alone
     compiles: bool = False  # it compiles the folder in which it runs, and finds its tests by itself
     failure_follows: str = ""  # what it prints before this text is no cause of a failure

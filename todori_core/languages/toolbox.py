@@ -14,8 +14,6 @@ from todori_core.languages.commands import Commands, Launcher
 from todori_core.languages.syntax import text_of
 from todori_core.languages.tool import Tool
 
-_TAKEN_ONLY_ONCE = ("--max-diagnostics", "--no-fail-fast")
-
 
 @dataclass(frozen=True)
 class Launch:
@@ -40,7 +38,7 @@ class Command:
         """Its tool's, but for those that it has already and that the tool refuses to be given twice."""
         if self.tool is None:
             return []
-        given = {word.partition("=")[0] for word in self.words}.intersection(_TAKEN_ONLY_ONCE)
+        given = {word.partition("=")[0] for word in self.words}.intersection(self.tool.only_once)
         return [word for word in self.tool.report.split() if word.partition("=")[0] not in given]
 
     def with_arguments(self, added: list[str]) -> str:

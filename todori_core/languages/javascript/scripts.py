@@ -44,7 +44,8 @@ def script_check(package: Package, name: str, kind: Kind) -> Check | UnfitScript
     written = _links_of(package, name, scripts_used)
     chain = [link for link in written if not _installs(link)]  # Todori has installed them
     if reason := _why_unfit(package, chain, kind, scripts_used):
-        return UnfitScript(reason, [link.tool for link in chain if link.tool])
+        commands = [command for link in chain for command in package.survey.toolbox.commands_in(link.text)]
+        return UnfitScript(reason, [command.tool for command in commands if command.tool])
     absent = package.survey.absent_program(" && ".join(link.text for link in chain), package.folder)
     if not absent and _lints_through_eslint(chain):
         absent = "eslint"
@@ -130,7 +131,7 @@ def _why_unfit(package: Package, chain: list[_Link], kind: Kind, scripts_used: d
             # Inside a pipe or the like, no argument can be added.
             is_overridden = link.command and command.tool and command.tool.overrides
             if _has_unsafe_arguments(command) and not is_overridden:
-                return f"would write or watch (`{command}`)"
+                return f"would write, watch or stop early (`{command}`)"
             if (
                 not link.command
                 and command.tool
@@ -149,7 +150,7 @@ def _why_unfit(package: Package, chain: list[_Link], kind: Kind, scripts_used: d
 
 def _has_unsafe_arguments(command: Command) -> bool:
     unsafe = command.tool.unsafe if command.tool else _WATCHING
-    return any(word.removesuffix("=true") in unsafe for word in command.words)
+    return any(word.partition("=")[0] in unsafe for word in command.words if not word.endswith("=false"))
 
 
 def _is_unknown_formatter(package: Package, name: str) -> bool:

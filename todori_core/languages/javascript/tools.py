@@ -26,7 +26,8 @@ VITEST = Tool(
     configs=("vitest.config.*", "vitest.workspace.*"),
     package="vitest",
     check_mode="--run",
-    unsafe=("--ui", "--open", "-u", "--update"),
+    unsafe=("--ui", "--open", "-u", "--update", "--bail"),
+    only_once=("--bail",),
     report='--bail=0 --reporter=default --reporter=json --outputFile.json="$TODORI_REPORT.json"',
     flags=f"-u -t= --run --testNamePattern= --reporter={_REPORTERS} --bail= --silent --coverage "
     "--no-coverage --no-color --passWithNoTests --project= --testTimeout= --maxWorkers= "
@@ -124,6 +125,7 @@ BIOME = Tool(
     package="@biomejs/biome",
     unsafe=("--write", "--fix", "--apply", "--apply-unsafe"),
     report="--max-diagnostics=none",
+    only_once=("--max-diagnostics",),
     printer='biome format --stdin-file-path="$TODORI_FILE"',
     flags=_BIOME,
     writes="--write --fix --apply",

@@ -71,10 +71,10 @@ def _poetry_lock(lock: Path) -> list[str]:
 
 
 def _pip_command(root: Path, manifest: Path) -> list[str]:
-    venv = _venv(root, manifest)
+    venv, name = _venv(root, manifest), manifest.relative_to(root).as_posix()
     if venv is None:
         raise TodoriError(
-            f"The project has no virtual environment in which to install {manifest.relative_to(root).as_posix()}.",
+            f"The project has no virtual environment in which to install {name}.",
             "Create one with `python3 -m venv .venv`, or set `install` in .todori/config.toml.",
         )
     python = str(venv / VENV_PROGRAMS / "python")
@@ -83,12 +83,10 @@ def _pip_command(root: Path, manifest: Path) -> list[str]:
         try:
             wanted = ["--", *pyproject_requirements(read_manifest(manifest))]
         except ValueError as error:
-            raise TodoriError(
-                f"{manifest.relative_to(root).as_posix()} is not valid TOML: {error}.", "Mend it."
-            ) from None
+            raise TodoriError(f"{name} is not valid TOML: {error}.", "Mend it.") from None
         if wanted == ["--"]:
             return []
-    has_pip = any((venv / VENV_PROGRAMS / name).exists() for name in ("pip", "pip.exe"))
+    has_pip = any((venv / VENV_PROGRAMS / pip).exists() for pip in ("pip", "pip.exe"))
     if not has_pip and shutil.which("uv"):  # uv makes environments without pip
         return ["uv", "pip", "install", "--python", python, *wanted]
     return [python, "-m", "pip", "install", *wanted]

@@ -15,7 +15,14 @@ _TEST = (
 _READ_ONLY = ReadOnlyMode("qp:", "quiet package= workspace all-targets all-features tests lib locked offline")
 
 CARGO_TEST = Tool(
-    "cargo-test", "tests", "cargo test", "--workspace", report="--no-fail-fast", compiles=True, flags=_TEST
+    "cargo-test",
+    "tests",
+    "cargo test",
+    "--workspace",
+    report="--no-fail-fast",
+    only_once=("--no-fail-fast",),
+    compiles=True,
+    flags=_TEST,
 )
 CARGO_CHECK = Tool(
     "cargo-check",
