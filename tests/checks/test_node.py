@@ -160,7 +160,7 @@ def test_a_script_that_would_write_gets_its_tools_own_check_mode(repo, name, scr
     assert found(repo)[name].command == command
 
 
-@pytest.mark.parametrize("script", ["jest --watch --bail", "jest --watchAll -u", "vitest watch --bail 1"])
+@pytest.mark.parametrize("script", ["jest --watch --bail", "jest --watchAll -u", "vitest watch"])
 def test_a_runner_that_would_watch_runs_all_tests_once(repo, script):
     install_node_tools(repo)
     tests = 'test("a", () => expect(1).toBe(2));\ntest("b", () => {});\n'

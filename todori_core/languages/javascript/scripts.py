@@ -23,7 +23,7 @@ class UnfitScript(NamedTuple):
     """A script that cannot be a check."""
 
     reason: str  # such as "would watch"
-    tools: list[Tool]  # the known ones in it
+    tools: list[Tool]  # those of its tools whose own check mode would do the same job
 
 
 class _Link(NamedTuple):
@@ -45,7 +45,9 @@ def script_check(package: Package, name: str, kind: Kind) -> Check | UnfitScript
     chain = [link for link in written if not _installs(link)]  # Todori has installed them
     if reason := _why_unfit(package, chain, kind, scripts_used):
         commands = [command for link in chain for command in package.survey.toolbox.commands_in(link.text)]
-        return UnfitScript(reason, [command.tool for command in commands if command.tool])
+        return UnfitScript(
+            reason, [command.tool for command in commands if command.tool and _can_stand_in(command)]
+        )
     absent = package.survey.absent_program(" && ".join(link.text for link in chain), package.folder)
     if not absent and _lints_through_eslint(chain):
         absent = "eslint"
@@ -151,6 +153,14 @@ def _why_unfit(package: Package, chain: list[_Link], kind: Kind, scripts_used: d
 def _has_unsafe_arguments(command: Command) -> bool:
     unsafe = command.tool.unsafe if command.tool else _WATCHING
     return any(word.partition("=")[0] in unsafe for word in command.words if not word.endswith("=false"))
+
+
+def _can_stand_in(command: Command) -> bool:
+    """Without the script's arguments and variables, a test runner may run other tests, or none."""
+    tool = command.tool
+    if tool is None or tool.kind != "tests":
+        return tool is not None
+    return set(command.words) <= {*tool.start.split(), *tool.unsafe, *tool.check_mode.split()}
 
 
 def _is_unknown_formatter(package: Package, name: str) -> bool:

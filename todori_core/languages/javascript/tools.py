@@ -26,7 +26,7 @@ VITEST = Tool(
     configs=("vitest.config.*", "vitest.workspace.*"),
     package="vitest",
     check_mode="--run",
-    unsafe=("--ui", "--open", "-u", "--update", "--bail"),
+    unsafe=("--ui", "--open", "-u", "--update"),
     only_once=("--bail",),
     report='--bail=0 --reporter=default --reporter=json --outputFile.json="$TODORI_REPORT.json"',
     flags=f"-u -t= --run --testNamePattern= --reporter={_REPORTERS} --bail= --silent --coverage "
