@@ -18,18 +18,22 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--thorough", action="store_true", help="also run the slow cases")
+    parser.addoption("--stacks", action="store_true", help="also run stories on each stack's real tools")
+    parser.addoption("--record", action="store_true", help="with --stacks, record the tools' reports anew")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "thorough: runs only with --thorough")
+    config.addinivalue_line("markers", "stacks: runs only with --stacks")
     # A shell's background job ignores Ctrl-C, and so would the processes that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("thorough"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("thorough")])
-        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
+    for tier in ("thorough", "stacks"):
+        if not config.getoption(tier):
+            config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(tier)])
+            items[:] = [item for item in items if not item.get_closest_marker(tier)]
 
 
 @pytest.fixture(autouse=True, scope="session")

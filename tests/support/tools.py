@@ -64,6 +64,26 @@ def pip_tool(package):
     return folder
 
 
+@functools.cache
+def conda_tool(*packages):
+    """Install pinned packages of conda-forge (`deno=2.8.0`) side by side, and return their prefix."""
+    folder = TOOLS.resolve() / "conda" / "+".join(packages).replace("=", "-")
+    with _only_installer(f"conda-{folder.name}"):
+        if not (folder / "installed").exists():
+            _install([program("micromamba"), "create", "-qy", "-p", folder, "-c", "conda-forge", *packages])
+            (folder / "installed").touch()
+    return folder
+
+
+def debian_packages(*packages):
+    """Install those that are missing, which needs root."""
+    with _only_installer("debian"):
+        if subprocess.run([program("dpkg"), "--status", *packages], capture_output=True).returncode:
+            _install(["apt-get", "update", "-qq"])
+            command = ["apt-get", "install", "-qqy", "--no-install-recommends", *packages]
+            _install(command, env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"})
+
+
 def claude(version=NEWEST_TESTED):
     return npm_tool(f"@anthropic-ai/claude-code@{version}") / ".bin" / "claude"
 

@@ -36,7 +36,7 @@ def changed_configuration(change: Change, checks: list[Check]) -> Iterator[str]:
                 yield f"{path}, which sets up a check or its tests, has changed"
             elif differing := _differing(change, path, [*parts, *_scripts_run_by(checks, path)]):
                 yield f"{path} has changed in {', '.join(differing)}, which sets up a check"
-        elif path in change.test_paths and _is_shared_set_up(change, path):
+        elif path in change.test_paths and _is_shared_set_up(change, path, checks):
             yield f"{path}, which tests share, has changed"
 
 
@@ -92,7 +92,7 @@ def _scripts_run_by(checks: list[Check], path: str) -> list[str]:
     return [f"scripts.{name}" for name in sorted(names)]
 
 
-def _is_shared_set_up(change: Change, path: str) -> bool:
+def _is_shared_set_up(change: Change, path: str, checks: list[Check]) -> bool:
     """An old helper that has changed, or old data whose tests cannot be found to be run again."""
     if path not in change.after and path in change.before:
         return False
@@ -101,6 +101,8 @@ def _is_shared_set_up(change: Change, path: str) -> bool:
     if language_of(path):
         old, new = change.before.get(path), change.after.get(path)
         return bool(old and new and not old.tests and not old.is_kept_whole_in(new))
+    if any(check.junit for check in checks):  # all of its old tests are run again
+        return False
     return all(
         change.git.mode_at(commit, path) for commit in (change.base, change.candidate)
     ) and not users_of_data(change, path)

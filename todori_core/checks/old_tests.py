@@ -10,6 +10,7 @@ from todori_core.checks.proofs import Prover
 from todori_core.checks.results import CheckResult
 from todori_core.checks.set_up import has_other_set_up
 from todori_core.checks.touched_tests import TouchedTests, definition_of
+from todori_core.languages.check import Check
 from todori_core.languages.source import TestDefinition
 from todori_core.languages.table import belongs_to_tests, language_of
 
@@ -70,11 +71,13 @@ def find_failing_old_versions(
         if has_other_set_up(test, change.before[test.path], change.after[successor.path]):
             affected.append(test)
     settled = {*fates.gone, *fates.skipped}
+    run_whole = _checks_with_unread_tests(change, prover.checks)
     tests = [
         (result.name, test_id)
         for result in before
         for test_id, outcome in (result.tests or {}).items()
-        if outcome == "passed" and test_id not in settled and definition_of(test_id, affected)
+        if outcome == "passed" and test_id not in settled
+        if result.name in run_whole or definition_of(test_id, affected)
     ]
     if not tests:
         return []
@@ -86,6 +89,15 @@ def find_failing_old_versions(
         for _, test_id in tests
         if run.outcomes.get(test_id) != "passed" and (test_id not in run.unrunnable or test_id in rewritten)
     ]
+
+
+def _checks_with_unread_tests(change: Change, checks: list[Check]) -> set[str]:
+    """Those with a JUnit file, if an old test file has changed in a language that Todori cannot read."""
+    names = {check.name for check in checks if check.junit}
+    unread = [path for path in change.test_paths if not language_of(path)]
+    if names and any(change.git.mode_at(change.base, path) for path in unread):
+        return names
+    return set()
 
 
 def users_of_data(change: Change, path: str) -> list[str]:

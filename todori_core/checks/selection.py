@@ -52,9 +52,10 @@ def run_selected(
 ) -> SelectedRun:
     run, runnable = SelectedRun(), {}
     for check, test_ids in selection.items():
-        run.unrunnable.update(test_ids[MOST_TESTS:])
-        if narrowed := test_ids and narrowed_to(check, test_ids[:MOST_TESTS]):
-            runnable[narrowed] = test_ids[:MOST_TESTS]
+        most = len(test_ids) if check.junit else MOST_TESTS
+        run.unrunnable.update(test_ids[most:])
+        if narrowed := test_ids and narrowed_to(check, test_ids[:most]):
+            runnable[narrowed] = test_ids[:most]
         else:
             run.unrunnable.update(test_ids)
     if not runnable:
@@ -78,7 +79,7 @@ def run_selected(
 def narrowed_to(check: Check, test_ids: list[str]) -> Check | None:
     """The check, changed to run only these of its tests. None if its runner cannot be told which."""
     if check.junit:  # nothing is known of its runner, which may narrow the run by this variable
-        lines = shlex.quote("\n".join(test_ids))
+        lines = shlex.quote("\n".join(test_ids) if len(test_ids) <= MOST_TESTS else "")
         return replace(check, steps=(Step(f"export TODORI_TEST_IDS={lines}"), *check.steps))
     steps, selects = [], False
     for step in check.pinned or check.steps or (Step(check.command),):
