@@ -15,7 +15,7 @@ from todori_core.memory.unit_commits import CLOCK_SKEW_SECONDS, Branch, seconds_
 from todori_core.workers.ticket import Ticket
 from todori_core.workspace.checkouts.reading import is_own
 from todori_core.workspace.checkouts.snapshots import snapshot
-from todori_core.workspace.git import Git
+from todori_core.workspace.git import Git, is_outside
 from todori_core.workspace.project import Project
 
 GATED: tuple[Source, ...] = ("built", "elsewhere")
@@ -70,7 +70,8 @@ class Scopes:
 
     @cached_property
     def uncommitted(self) -> list[str]:
-        return [path for path in self.git.changed_paths(self._head[0], self._working[0]) if not is_own(path)]
+        changed = self.git.changed_paths(self._head[0], self._working[0])
+        return [path for path in changed if not is_own(path) and not is_outside(path)]
 
     def _built(self, task: Task) -> Scope | None:
         """After a rebase, and in another clone, the trailer finds the commits."""
@@ -101,7 +102,7 @@ class Scopes:
             return []
         options = ("--stdin", "--root", "--no-commit-id", "-r", "-z", "--name-only", "--no-renames")
         paths = self.git.fields("diff-tree", *options, stdin="".join(f"{c}\n" for c in commits).encode())
-        return sorted({path for path in paths if not is_own(path)})
+        return sorted({path for path in self.git.from_here(paths) if not is_own(path)})
 
     def _scope(
         self, source: Source, at_head: bool, files: list[str], commits: list[str] | None = None
@@ -127,7 +128,8 @@ class Scopes:
         """The commits that may name one of the tasks, oldest first."""
         since = seconds_of(self._branch.created) - CLOCK_SKEW_SECONDS
         options = ("-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%H %ct %B", "-E")
-        rows = self.git.fields("log", *options, f"--max-age={since}", "--grep=T[0-9]", "HEAD", "--")
+        here = ["."] if self.project.prefix else []  # a sibling project has tasks with the same ids
+        rows = self.git.fields("log", *options, f"--max-age={since}", "--grep=T[0-9]", "HEAD", "--", *here)
         return [(commit, int(time), message) for commit, time, message in (row.split(" ", 2) for row in rows)]
 
     @cached_property

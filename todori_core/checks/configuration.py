@@ -42,7 +42,7 @@ def changed_configuration(change: Change, checks: list[Check]) -> Iterator[str]:
 
 def added_suppressions(change: Change) -> Iterator[str]:
     """One that only moved, also to another file, is not added."""
-    options = ("-r", "--patch", "--unified=0", "--find-renames", "--no-prefix")
+    options = ("-r", "--patch", "--unified=0", "--find-renames", "--no-prefix", "--relative")
     patch = change.git("-c", "core.quotePath=false", "diff-tree", *options, change.base, change.candidate)
     removed, added, path, line = Counter[str](), [], "", 0
     for row in patch.split("\n"):

@@ -36,10 +36,12 @@ _WHERE_PYTHON_IS = "import sys; print(sys.executable)"
 
 def local(git: Git) -> list[object]:
     """What any check may read on this machine alone, such as `.env` and generated code."""
-    files = (file for path in ignored(git) for file in islice(_files(git.root / path), FILES_PER_FOLDER))
+    top = git.at_top.root
+    paths = ignored(git.at_top, git.prefix)
+    files = (file for path in paths for file in islice(_files(top / path), FILES_PER_FOLDER))
     inputs = (file for file in files if _is_input(file.name) and os.access(file, os.R_OK))
     return [
-        [(file.relative_to(git.root), hashlib.sha256(file.read_bytes()).digest()) for file in inputs],
+        [(file.relative_to(top), hashlib.sha256(file.read_bytes()).digest()) for file in inputs],
         sorted(item for item in os.environ.items() if any(fnmatchcase(item[0], name) for name in _VARIABLES)),
     ]
 

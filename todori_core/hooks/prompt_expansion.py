@@ -5,7 +5,9 @@ from todori_core.hooks.answers import Payload
 _COMMANDS = {"todori:todoist-execute": "step", "todori:todoist-review": "review"}
 
 
-def handle(payload: Payload) -> None:
+def handle(payload: Payload) -> dict[str, str] | None:
+    if refusal := _why_not_here(payload["cwd"]):
+        return {"decision": "block", "reason": refusal}
     if payload.get("command_name") == "todori:todori-do":
         _keep_wish(payload)
     elif command := _COMMANDS.get(payload.get("command_name", "")):
@@ -25,6 +27,20 @@ def handle(payload: Payload) -> None:
                 from todori_core.audit import queue
 
                 queue.ask_for(project, board, queue.references_in(board, payload.get("command_args", "")))
+    return None
+
+
+def _why_not_here(folder: str) -> str:
+    """Said here, it costs the user no request to a model."""
+    from todori_core.errors import TodoriError
+    from todori_core.workspace.project import find_project
+    from todori_core.workspace.starting_place import require_good_start
+
+    try:
+        require_good_start(find_project(folder))
+    except TodoriError as error:
+        return str(error)
+    return ""
 
 
 def _keep_wish(payload: Payload) -> None:

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from todori_core.board import damage
@@ -50,7 +51,8 @@ class Session:
         if self._project is None or self._board is None or self._look() != self._seen:
             self.close()
             self._project = project = find_project(self._folder)
-            files = [project.board_path, project.root / ".git" / "HEAD", *settings_paths(project.root)]
+            files = [project.board_path, project.top / ".git" / "HEAD", *settings_paths(project.root)]
+            files.append(Path(self._folder, ".todori"))  # which would make it a project of its own
             self._watched = [*map(str, files)]
             self._seen = self._look()
             self._seed_path = str(project.seed_path)

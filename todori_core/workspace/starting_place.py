@@ -5,7 +5,6 @@ from pathlib import Path
 
 from todori_core.errors import TodoriError
 from todori_core.text import listed
-from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
 _MOST_REPOSITORIES = 20
@@ -22,7 +21,7 @@ def require_good_start(project: Project) -> None:
             )
         return
     folder = project.started_in or project.root
-    if folder != project.top and Git(project.top).ignores(f"{folder.relative_to(project.top).as_posix()}/"):
+    if folder != project.top and _is_ignored(folder, project.top):
         raise TodoriError(
             f"The repository in {project.top} ignores {folder}, so no commit could hold work there.",
             f"To work on that repository, start in {project.top}. "
@@ -33,12 +32,19 @@ def require_good_start(project: Project) -> None:
 def require_committed_folder(project: Project) -> None:
     """A workbench holds only what is committed, so a project's first files must be."""
     from todori_core.workspace.checkouts.reading import untracked
+    from todori_core.workspace.git import Git
 
     git = Git(project.root)
     if project.prefix and not git("ls-tree", "HEAD") and untracked(git):
         raise TodoriError(
             f"Nothing in {project.root} is committed yet.", "There, run: git add . && git commit"
         )
+
+
+def _is_ignored(folder: Path, top: Path) -> bool:
+    from todori_core.workspace.git import Git  # most start at git's root, where a hook does without
+
+    return Git(top).ignores(f"{folder.relative_to(top).as_posix()}/")
 
 
 def _repositories_in(folder: Path) -> list[str]:
