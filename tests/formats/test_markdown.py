@@ -107,7 +107,8 @@ def test_spec_kit_marks_become_tags_and_dependencies(imported):
     assert report["format"] == "spec-kit"
     assert board["Add the model"]["tags"] == ["Phase 2: Stories", "parallel", "US1"]
     assert board["Add the view"]["details"] == {"source": "tasks.md", "source_id": "T003"}
-    assert [task["depends_on"] for task in board.values()] == [[], ["T1"], [], [], ["T1", "T2"], ["T3", "T4"]]
+    setup = ["T1", "T2"]
+    assert [task["depends_on"] for task in board.values()] == [[], ["T1"], setup, setup, setup, [*setup, "T3", "T4"]]
     for said in ("the id T003", "in prose (line 15, 16)", "does not wait on T099"):
         assert said in "\n".join(report["notes"])
 

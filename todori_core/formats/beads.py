@@ -2,15 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import Annotated, NamedTuple, TextIO
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
 from todori_core.board.task import Status
-from todori_core.formats.items import BadFile, Document, Stub, Values, derived_uuid, number_subtasks, sections
-from todori_core.formats.parsing import load_json
-from todori_core.formats.records import Record, Texts, Time, checked, kept, status_named
+from todori_core.formats.items import (
+    Document,
+    Stub,
+    Values,
+    derived_uuid,
+    listed_lines,
+    number_subtasks,
+    sections,
+)
+from todori_core.formats.records import Record, Texts, Time, checked, kept, refuse_if_foreign, status_named
 from todori_core.text import counted, one_line
 
 _PRIORITIES = (90, 70, 40, 20, 10)
@@ -59,10 +66,11 @@ class _Version(NamedTuple):
     loose: tuple[str, ...]  # the type of each link that orders no work
 
 
-def read(file: TextIO) -> Document:
+def from_records(records: Iterable[tuple[int, Any]]) -> Document:
+    """Each record comes with its line."""
     document = Document("Beads")
     latest: dict[str, _Version] = {}
-    for line, issue in _issues(file, document.notes):
+    for line, issue in _issues(records, document.notes):
         if issue.id in latest:
             document.notes.append(f"Line {line}: {one_line(issue.id)} is there twice; the later one counts.")
         if issue.id not in latest or (issue.updated_at or "") >= latest[issue.id].updated:
@@ -80,18 +88,15 @@ def read(file: TextIO) -> Document:
     return document
 
 
-def _issues(file: TextIO, notes: list[str]) -> Iterator[tuple[int, _Issue]]:
-    for line, text in enumerate(file, 1):
-        if text.lstrip().startswith("["):
-            problem = "this is a JSON array, not an issue on each line"
-            raise BadFile(line, problem, "Write the file with: bd export")
-        if not text.strip():
-            continue
-        record = load_json(text.rstrip().encode(), line)
+def _issues(records: Iterable[tuple[int, Any]], notes: list[str]) -> Iterator[tuple[int, _Issue]]:
+    fields: set[str] = set()
+    for line, record in records:
         if isinstance(record, dict) and (record.get("_type", "issue") != "issue" or "_schema" in record):
             notes.append(f"Line {line} is no issue, and was left out.")
         else:
             yield line, checked(_Issue, record, line)
+            fields.update(record)
+    refuse_if_foreign(_Issue, fields, "Beads'")
 
 
 def _add(document: Document, issue: _Issue, line: int) -> _Version:
@@ -122,11 +127,10 @@ def _values(issue: _Issue, line: int, notes: list[str]) -> Values:
         tags.append(issue.status)
         notes.append(f'{one_line(issue.id)} is {status}, and tagged "{one_line(issue.status)}".')
     extra = kept(issue.model_extra, line)
-    criteria = issue.acceptance_criteria.split("\n")
     return {
         "title": issue.title,
         "description": sections(issue.description, ("Design", issue.design), ("Notes", issue.notes)),
-        "criteria": [re.sub(r"^\s*([-*+]|\d+[.)])\s+(\[[ xX]\]\s+)?", "", part) for part in criteria],
+        "criteria": listed_lines(issue.acceptance_criteria),
         "status": status,
         "priority": _PRIORITIES[issue.priority],
         "tags": tags,

@@ -1,6 +1,7 @@
 """What every format is read into."""
 
 import hashlib
+import re
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,6 +18,7 @@ from todori_core.text import one_line
 FORMAT_VERSION = 1  # of tasks.yaml
 MAX_TASKS = 200_000
 UNKNOWN_LINE = 0  # of a value in JSON; see `parsing.read_json`
+OPEN = ("pending", "in-progress", "blocked")  # the statuses of work that is waited for
 _hash = partial(hashlib.blake2b, digest_size=6)
 
 Values = dict[str, Any]
@@ -69,6 +71,9 @@ class Document:
     notes: list[str] = field(default_factory=list)  # what did not arrive as it was
     has_uuids: bool = False
     is_ours: bool = False
+    is_tracker: bool = False  # its ids last from one export to the next, whatever the file's name
+    unstated: list[str] = field(default_factory=list)  # the fields that this export says nothing of
+    phases: list[list[list[Stub]]] = field(default_factory=list)  # series of phases of top-level tasks
     digest: str = ""  # of the file
     source: str = ""  # the file's name in the details of items that have no lasting ids
 
@@ -136,6 +141,11 @@ def sections(first: str, *others: tuple[str, str]) -> str:
     """One description from several texts, the later ones under their headings."""
     parts = [first, *(f"## {heading}\n\n{text.strip()}" for heading, text in others if text.strip())]
     return "\n\n".join(part for part in parts if part.strip())
+
+
+def listed_lines(text: str) -> list[str]:
+    """Each line, without its bullet and checkbox."""
+    return [re.sub(r"^\s*([-*+]|\d+[.)])\s+(\[[ xX]\]\s+)?", "", line) for line in text.split("\n")]
 
 
 def utc(text: str) -> str:

@@ -8,12 +8,14 @@ from itertools import chain
 from todori_core.board import queries, transfer
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id
-from todori_core.formats import revisions, three_way
+from todori_core.formats import open_subtasks, revisions, three_way
 from todori_core.formats.items import Document, Item, Revision, Stub, Values, derived_uuid
 from todori_core.formats.placing import settle_columns
 from todori_core.formats.revisions import Lineage, Marks, marks_of
 from todori_core.formats.storing import Change, Store
 from todori_core.text import listed, one_line
+
+_GOES_WITH = {"status": "column", "parent": "position"}
 
 
 @dataclass
@@ -38,6 +40,8 @@ class _Merge:
         self.board, self.document = board, document
         self.place = settle_columns(board, document)
         self.notes = list(document.notes)
+        self.unstated = set(document.unstated)
+        self.unstated |= {_GOES_WITH[name] for name in document.unstated if name in _GOES_WITH}
         self.deleted = transfer.numbers(board, deleted=True)
         self.live = transfer.numbers(board, deleted=False)
         self.store = Store(board, self.live | self.deleted, self.notes, self._item)
@@ -56,10 +60,20 @@ class _Merge:
             elif base != {}:
                 removals[item.uuid] = three_way.is_unchanged(marks_of(self._ours(item.uuid)[1]), base)
         added, updated = self.store.apply(max((stub.number or 0 for stub in stubs), default=0))
+        updated = self._reopen_parents(added, updated)
         deleted = self.store.delete(removals)
         if missing := [task_id(number) for number in sorted(self._missing())]:
             self.notes.append(f"Not in the file, and kept: {listed(missing)}. To delete a task: todori rm ID")
         return Outcome(added, updated, deleted, self.notes)
+
+    def _reopen_parents(self, added: list[int], updated: list[int]) -> list[int]:
+        """Returns the updated tasks with those that were reopened. Another board's tasks stay as they are."""
+        from_no_board = {
+            self.store.numbers.get(stub.uuid) for stub in self.document.stubs if not stub.revision
+        }
+        notes = open_subtasks.reopen_on_board(self.board, {*added, *updated} & from_no_board)
+        self.notes += notes.values()
+        return sorted({*updated, *notes} - set(added))
 
     def _item(self, stub: Stub) -> Item:
         item = self.document.item(stub)
@@ -77,6 +91,9 @@ class _Merge:
                 continue
             item = self._item(stub)
             base, marks = lineage.base(revision), marks_of(item.values)
+            if base:  # what the file says nothing of is as the last one had it
+                marks = {name: value for name, value in marks.items() if name not in self.unstated}
+                marks |= {name: value for name, value in base.items() if name in self.unstated}
             renumbered = stub.number not in (None, lineage.number)
             renumbered &= revisions.includes(revision, lineage.revision)
             if renumbered or base != marks or revisions.spelled(revision) not in lineage.versions:
@@ -106,6 +123,7 @@ class _Merge:
 
     def _merge_item(self, item: Item, base: Marks | None) -> None:
         task, ours = self._ours(item.uuid)
+        item.values.update({name: ours[name] for name in self.unstated})
         if base == {} or (base is None and ours["updated"] == ours["created"]):
             base = marks_of(ours)
         merged, conflicts = three_way.merged(item.values, ours, base, self.board.roles)

@@ -30,14 +30,14 @@ def settle_columns(board: Board, document: Document) -> Callable[[Values], None]
             transfer.order_columns(board, ordered)
 
     def place(values: Values) -> None:
+        is_named = (values["column"] or "").strip() and not (document.is_ours and values["parent"])
+        named = column(values["column"]) if is_named else None
+        if named == board.roles["done"] and not document.is_ours:
+            values["status"] = "done"
         if values["parent"] is not None:
             values["column"] = None
-        elif not (values["column"] or "").strip():
-            values["column"] = board.roles["done" if values["status"] == "done" else "backlog"]
         else:
-            values["column"] = column(values["column"])
-            if values["column"] == board.roles["done"] and not document.is_ours:
-                values["status"] = "done"
+            values["column"] = named or board.roles["done" if values["status"] == "done" else "backlog"]
 
     return place
 

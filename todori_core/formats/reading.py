@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from todori_core.errors import TodoriError
+from todori_core.formats import open_subtasks, phases, recognising
 from todori_core.formats.items import BadFile, Document, digest_of
 from todori_core.text import one_line
 from todori_core.workspace import files
@@ -17,25 +18,34 @@ _CONFLICT = re.compile(r"\n(<{7}|>{7})(?![^ \n])")
 _TAKE_INCOMING = (
     "Take the incoming side's whole file, then run `todori export`: the board still has your side."
 )
-_TODOIST_HEADER = re.compile(r'^(?=(.*[,;\t|])?[ "]*type[ "]*[,;\t|])(.*[,;\t|])?[ "]*content\b', re.I | re.M)
-_BY_SUFFIX = {
-    ".md": "markdown", ".markdown": "markdown", ".yaml": "tasks_yaml", ".yml": "tasks_yaml",
-    ".csv": "todoist_csv", ".tsv": "todoist_csv",
-}  # fmt: skip
 
 Reader = Callable[[TextIO], Document]
 
 
 def parse(path: Path, read: Reader | None = None) -> Document:
     """Without a reader, the format is recognised."""
-    with opened(path) as file:
-        digest = digest_of(_checked_pieces(path, file))
-        file.seek(0)
-        reader: Reader = read or import_module(f"{__package__}.{_format_of(path, file)}").read
-        file.seek(0)
-        document = reader(file)
-    document.digest = digest
+    if read is None and path.is_dir():
+        from todori_core.formats.backlog_md import read_folder
+
+        document = read_folder(path)
+    else:
+        with opened(path) as file:
+            digest = digest_of(_checked_pieces(path, file))
+            file.seek(0)
+            reader = read or _reader_of(path, file)
+            file.seek(0)
+            document = reader(file)
+        document.digest = digest
+    if not document.is_ours:
+        open_subtasks.reopen_in_file(document)
+        phases.link(document)
     return document
+
+
+def checked_text(path: Path) -> str:
+    """Of a small file."""
+    with opened(path) as file:
+        return b"".join(_checked_pieces(path, file)).decode()
 
 
 def digest_of_file(path: Path) -> str | None:
@@ -50,9 +60,15 @@ def digest_of_file(path: Path) -> str | None:
 def opened(path: Path) -> Iterator[TextIO]:
     if path.exists() and not path.is_file():
         raise TodoriError(f"{path} is not a file.", "Name the file that holds the tasks.")
+    # With surrogateescape, a bad byte gets its line.
+    with faults_named(path), files.open_text(path, MAX_BYTES, "surrogateescape") as file:
+        yield file
+
+
+@contextmanager
+def faults_named(path: Path) -> Iterator[None]:
     try:
-        with files.open_text(path, MAX_BYTES, "surrogateescape") as file:  # so that a bad byte gets its line
-            yield file
+        yield
     except BadFile as error:
         cause = f"{path}, line {error.line}: {one_line(error.problem, 300)}. Nothing was changed."
         raise TodoriError(cause, error.next_step) from None
@@ -76,23 +92,10 @@ def _checked_pieces(path: Path, file: TextIO) -> Iterator[bytes]:
         line, before = line + piece.count("\n"), piece[-1]
 
 
-def _format_of(path: Path, file: TextIO) -> str:
-    """By what the file holds, and by its name where that says nothing."""
-    suffix, start = path.suffix.lower(), file.read(20_000).lstrip()
-    if not start and not file.read(1):
+def _reader_of(path: Path, file: TextIO) -> Reader:
+    start = file.read(recognising.START)
+    if not start.strip() and not any(map(str.strip, files.pieces(file))):
         raise BadFile(1, "the file is empty", "Name the file that holds the tasks.")
-    if _BY_SUFFIX.get(suffix) in ("markdown", "tasks_yaml"):
-        return _BY_SUFFIX[suffix]
-    if re.match(r'\{[^\[]*"tasks"\s*:', start) and suffix != ".jsonl":
-        return "task_master"
-    if suffix == ".jsonl" or re.match(
-        r'\{ *"(id|title|_type)".*\} *(\n|$)|(\{.*|\[\s*\{[\s\S]*)"(issue_type|created_at)"', start
-    ):
-        return "beads"
-    if re.match(r"\{|\[\s*\{", start) or suffix == ".json":
-        return "task_master"
-    if _TODOIST_HEADER.search("\n".join(line[:500] for line in start.split("\n")[:50])):
-        return "todoist_csv"
-    if re.search(r"^(todori: *\d|tasks:\s*(\[|- +\w+:))", start, re.MULTILINE):
-        return "tasks_yaml"
-    return _BY_SUFFIX.get(suffix, "markdown")
+    name = recognising.reader_of(path.suffix.lower(), start) or "markdown"
+    reader: Reader = import_module(f"{__package__}.{name}").read
+    return reader

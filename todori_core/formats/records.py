@@ -8,10 +8,13 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 
 from todori_core.board.task import STATUSES, Status
 from todori_core.formats.items import BadFile, utc
-from todori_core.text import folded, one_line
+from todori_core.text import folded, listed, one_line
 from todori_core.yaml_text import Located
 
-PRIORITIES = {"critical": 90, "urgent": 90, "high": 70, "medium": 40, "normal": 40, "low": 20}
+PRIORITIES = {
+    "critical": 90, "urgent": 90, "highest": 90, "blocker": 90, "high": 70, "major": 70, "medium": 40,
+    "normal": 40, "low": 20, "minor": 20, "lowest": 10, "trivial": 10,
+}  # fmt: skip
 _STATUSES: dict[str, Status] = {status: status for status in STATUSES} | {
     "": "pending", "open": "pending", "todo": "pending", "to-do": "pending", "inprogress": "in-progress",
     "closed": "done", "complete": "done", "completed": "done", "canceled": "cancelled",
@@ -26,6 +29,11 @@ def status_named(word: str) -> Status | None:
 
 Time = Annotated[str, AfterValidator(utc)]
 Texts = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+
+def lone_text_as(field: str) -> BeforeValidator:
+    """Lets a lone text stand for a record."""
+    return BeforeValidator(lambda value: {field: value} if isinstance(value, str) else value)
 
 
 class Record(BaseModel):
@@ -62,6 +70,14 @@ def checked(model: type[Checked], data: Any, line: int) -> Checked:
     if fault["type"] in _EXPECTED:
         problem = f"should be {_EXPECTED[fault['type']]}"
     raise BadFile(line, f"{name} {problem}, not {one_line(repr(fault['input']), 60)}")
+
+
+def refuse_if_foreign(model: type[Record], fields: set[str], tool: str) -> None:
+    """Another tool's tasks may have ids and titles too, and say in some other field which are finished."""
+    unknown = sorted(fields - model.model_fields.keys())
+    if unknown and "status" not in fields and "issue_type" not in fields:
+        problem = f"these are not {tool} tasks: none has a status, and they have {listed(unknown)}"
+        raise BadFile(1, problem, "See the formats with: todori import --help")
 
 
 def kept(fields: dict[str, Any] | None, line: int) -> dict[str, Any]:

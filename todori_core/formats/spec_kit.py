@@ -36,7 +36,7 @@ def link(document: Document, prose: dict[int, str]) -> None:
     stubs: dict[str, list[Stub]] = defaultdict(list)
     waits = []
     for stub in document.stubs:
-        task = document.item(stub).values
+        task = stub.values
         if task["details"]:
             stubs[task["details"]["source_id"]].append(stub)
         waits += [(stub, names) for names in _NEEDS.findall(f"{task['title']}\n{task['description']}")]

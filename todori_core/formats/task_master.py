@@ -1,7 +1,7 @@
 """Task Master's tasks.json, with tags or from before them."""
 
 from collections.abc import Iterator
-from typing import Any, TextIO
+from typing import Any
 
 from pydantic import Field
 
@@ -16,8 +16,16 @@ from todori_core.formats.items import (
     refuse_too_many,
     sections,
 )
-from todori_core.formats.parsing import read_json
-from todori_core.formats.records import PRIORITIES, Record, Texts, Time, checked, kept, status_named
+from todori_core.formats.records import (
+    PRIORITIES,
+    Record,
+    Texts,
+    Time,
+    checked,
+    kept,
+    refuse_if_foreign,
+    status_named,
+)
 from todori_core.text import one_line
 from todori_core.yaml_text import Located
 
@@ -39,17 +47,15 @@ class _Task(Record):
     updatedAt: Time | None = None
 
 
-def read(file: TextIO) -> Document:
-    return read_json(file, from_data)
-
-
 def from_data(data: Any) -> Document:
     document, tags = Document("Task Master"), list(_tags(data))
     if not tags:
-        raise BadFile(1, "this JSON has no list named tasks", "Name Task Master's tasks.json.")
+        raise BadFile(1, "this JSON has no list named tasks", "See the formats with: todori import --help")
     refuse_too_many(sum(len(tasks) for _, tasks in tags))
     for name, tasks in tags:
         _Tag(document, name).read(tasks)
+    fields = {field for _, tasks in tags for task in tasks for field in task}
+    refuse_if_foreign(_Task, fields, "Task Master's")
     number_subtasks(document.stubs)
     return document
 
@@ -69,7 +75,17 @@ def _tasks_of(tag: Values) -> list[Any]:
     if not isinstance(tag["tasks"], list):
         line = tag.line_of("tasks") if isinstance(tag, Located) else UNKNOWN_LINE
         raise BadFile(line, "tasks should be a list")
+    for name, value in tag.items():
+        if name != "tasks" and isinstance(value, list) and any(map(_has_title, value)):
+            line = tag.line_of(name) if isinstance(tag, Located) else UNKNOWN_LINE
+            raise BadFile(
+                line, f"{name} holds tasks too, and Task Master has no such list", "Move them into tasks."
+            )
     return tag["tasks"]
+
+
+def _has_title(entry: Any) -> bool:
+    return isinstance(entry, dict) and "title" in entry
 
 
 class _Tag:

@@ -20,7 +20,7 @@ from todori_core.formats.items import (
     utc,
 )
 from todori_core.formats.parsing import load_yaml
-from todori_core.formats.records import PRIORITIES, Record, Texts, checked, kept, status_named
+from todori_core.formats.records import PRIORITIES, Record, Texts, checked, kept, lone_text_as, status_named
 from todori_core.workspace import files
 from todori_core.yaml_text import Located, typed
 
@@ -39,11 +39,6 @@ def _status(word: str) -> str:
 def _time(text: str) -> str:
     normal = utc(text)
     return text if text.endswith("Z") and text[:19] == normal[:19] else normal
-
-
-def _named(field: str) -> BeforeValidator:
-    """Lets a lone text stand for a record."""
-    return BeforeValidator(lambda value: {field: value} if isinstance(value, str) else value)
 
 
 _Time = Annotated[str, AfterValidator(_time)]
@@ -87,8 +82,8 @@ class _Task(_Entry):
     parent: str | None = None
     position: int | None = Field(None, ge=-(2**53), le=2**53)
     depends_on: Texts = Field(default_factory=list)
-    assignee: Annotated[_Assignee, _named("sessionId")] | None = None
-    comments: list[Annotated[_Comment, _named("text")]] = Field(default_factory=list)
+    assignee: Annotated[_Assignee, lone_text_as("sessionId")] | None = None
+    comments: list[Annotated[_Comment, lone_text_as("text")]] = Field(default_factory=list)
     details: dict[str, Any] = Field(default_factory=dict)
     created: _Time | None = None
     updated: _Time | None = None

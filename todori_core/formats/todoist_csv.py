@@ -1,17 +1,14 @@
 """Todoist's CSV templates and exports."""
 
-import csv
-import io
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, tee
 from typing import TextIO
 
-from todori_core.board.fields import MAX_TEXT
 from todori_core.board.task import DEFAULT_PRIORITY
+from todori_core.formats import csv_rows
 from todori_core.formats.items import BadFile, Document, Values, number_subtasks, utc
+from todori_core.formats.recognising import is_todoist_header
 from todori_core.text import counted, folded, one_line, printable
 from todori_core.todoist.card import PRIORITIES
 
@@ -21,15 +18,18 @@ _MAPPED = ("type", "content", "description", "priority", "indent", "responsible"
 _INCIDENTAL = ("author", "date_lang", "due_date_lang", "deadline_lang", "timezone", "is_collapsed")
 _LABEL = re.compile(r"(?:^|(?<=\s))@([^\s@]*[^\s@.,;:!?)])(?=\s|$)")
 _ATTACHMENT = re.compile(r"\[\[file (\{.*\})\]\]\s*$")
-_HEADER_WITHIN = 50
 
 Row = dict[str, str]
 
 
 def read(file: TextIO) -> Document:
     reader = _Reader()
-    for line, row in _rows(file, reader.document.notes):
-        reader.take(line, row)
+    header = csv_rows.find_header(file, is_todoist_header)
+    if header is None:
+        raise BadFile(1, "there is no header with TYPE and CONTENT", "Name a CSV file in Todoist's format.")
+    names = [name.replace(" ", "_") for name in header.names]
+    for line, cells in csv_rows.rows(file, header, reader.document.notes):
+        reader.take(line, dict(zip(names, cells, strict=False)))
     reader.finish_task()
     document = reader.document
     number_subtasks(document.stubs)
@@ -37,59 +37,6 @@ def read(file: TextIO) -> Document:
         tasks = counted(reader.dated, "task")
         document.notes.append(f"Dates and other columns with no field here are in the details of {tasks}.")
     return document
-
-
-def _rows(file: TextIO, notes: list[str]) -> Iterator[tuple[int, Row]]:
-    """Each row that is not empty, with the line on which it starts."""
-    header_line, separator, header = _header(file)
-    names, spaced = list(map(_name, header)), header[1].startswith(" ")
-    csv.field_size_limit(MAX_TEXT)
-    texts, parsed = tee(file)
-    reader = csv.reader(parsed, delimiter=separator, strict=True, skipinitialspace=True)
-    line = header_line + 1
-    try:
-        for cells in reader:
-            text = "".join(islice(texts, header_line + reader.line_num + 1 - line))
-            if any(cell.strip() for cell in cells[len(names) :]):
-                raise BadFile(
-                    line, "this row has more cells than the header", f'Quote text that holds a "{separator}".'
-                )
-            if len(cells) > len(names) and not spaced and (mended := _rejoined(text, separator, len(names))):
-                notes.append(f'Line {line}: an unquoted "{separator} " was taken as part of the text.')
-                cells = mended
-            cells = [cell.strip() for cell in cells]
-            if any(cells) and list(map(_name, cells[: len(names)])) != names:
-                yield line, dict(zip(names, cells, strict=False))
-            line = header_line + reader.line_num + 1
-    except csv.Error as error:
-        raise BadFile(line, f"this row is not CSV ({error})", "Check its quotation marks.") from None
-
-
-def _rejoined(row: str, separator: str, width: int) -> list[str] | None:
-    """In `task,Read, then sign,,` an empty cell to spare hides that a text was split and the rest shifted."""
-    cells = next(csv.reader(io.StringIO(row), delimiter=separator))
-    if cells[1].startswith(" "):  # as every cell does
-        return None
-    spare, mended = len(cells) - width, cells[:1]
-    for cell in cells[1:]:
-        if spare > 0 and re.match(r' +[^\s"]', cell) and separator + cell in row:
-            mended[-1] += separator + cell
-            spare -= 1
-        else:
-            mended.append(cell)
-    return mended if mended != cells else None
-
-
-def _header(file: TextIO) -> tuple[int, str, list[str]]:
-    for line, row in enumerate(islice(file, _HEADER_WITHIN), 1):
-        for separator in ",;\t|":
-            if {"type", "content"} <= set(map(_name, cells := row.split(separator))):
-                return line, separator, cells
-    raise BadFile(1, "there is no header with TYPE and CONTENT", "Name a CSV file in Todoist's format.")
-
-
-def _name(cell: str) -> str:
-    return "_".join(cell.replace('"', " ").lower().split())
 
 
 class _Reader:
