@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_the_files_changes_arrive_and_the_boards_stay(imported, repo):
     imported("TODO.md", "# A\n- [ ] Write the parser\n- [ ] Fix the logn page\n- [ ] Drop me\n- [ ] Old\n")
     repo.run("edit", "T1", "--title", "Write a fast parser", "--tag", "mine")
@@ -74,3 +77,59 @@ def test_a_clone_knows_what_was_imported(imported, repo, clone):
     other = clone()
     assert other.json("import", "TODO.md")["added"] == []
     assert [task["title"] for task in other.tasks().values()] == ["Mine", "Two"]
+
+
+@pytest.mark.parametrize(
+    "progress",
+    [
+        ["done", "T2"],
+        ["claim", "--task", "T2"],
+        ["move", "T2", "Sprint"],
+        ["edit", "T2", "--comment", "Hm"],
+        ["rm", "T2"],
+    ],
+)
+def test_an_id_alone_hands_on_no_progress(imported, repo, progress):
+    imported("tasks.md", "- [ ] T001 Make the table\n- [ ] T002 Add the form\n")
+    repo.run(*progress)
+    before = repo.tasks()
+    report = imported("tasks.md", "- [ ] T001 Make the table\n- [ ] T002 Add the receipt\n")
+    new = report["board"]["Add the receipt"]
+    assert (new["id"], new["status"], new["column"], new["comments"]) == ("T3", "pending", "Backlog", [])
+    assert repo.tasks() == before | {"T3": new}
+
+
+def test_more_work_under_a_finished_tasks_words_is_new_work(imported, repo):
+    imported("TODO.md", "- [ ] Add the form\n")
+    repo.run("done", "T1")
+    assert imported("TODO.md", "- [ ] Add the form validation\n")["added"] == ["T2"]
+
+
+def test_a_title_that_returns_is_not_the_task_that_took_its_id(imported, repo):
+    for title in ("Print", "Render"):
+        imported("tasks.md", f"- [ ] T001 Parse\n- [ ] T002 {title}\n")
+    repo.run("done", "T2")
+    assert (
+        imported("tasks.md", "- [ ] T001 Parse\n- [ ] T002 Print\n")["board"]["Print"]["status"] == "pending"
+    )
+
+
+def test_a_task_whose_title_held_its_number_is_found_again(imported):
+    imported("tasks.md", "- [ ] 1. 準備\n- [ ] 2. 実装\n")
+    report = imported("tasks.md", "- [ ] 1. 準備\n- [ ] 2. 実装\n- [ ] 2.1 確認\n")
+    assert (report["added"], list(report["board"])) == (["T3"], ["準備", "実装", "確認"])
+
+
+def test_a_ticked_task_is_open_until_its_subtasks_are_ticked(imported, repo):
+    text = "- [x] Ship\n  - [x] Draw\n    - [ ] Refund\n"
+    report = imported("TODO.md", text)
+    assert [task["status"] for task in report["board"].values()] == ["pending"] * 3
+    assert (repo.json("next")["id"], "reopened" in report["notes"][0]) == ("T1", True)
+    assert imported("TODO.md", text.replace("[ ]", "[x]"))["board"]["Ship"]["column"] == "Done"
+
+
+def test_a_new_subtask_reopens_what_was_finished_on_the_board(imported, repo):
+    imported("TODO.md", "- [ ] Ship\n")
+    repo.run("done", "T1")
+    report = imported("TODO.md", "- [ ] Ship\n  - [ ] Refund\n")
+    assert (report["updated"], report["board"]["Refund"]["column"]) == (["T1"], "Backlog")

@@ -108,7 +108,14 @@ def test_spec_kit_marks_become_tags_and_dependencies(imported):
     assert board["Add the model"]["tags"] == ["Phase 2: Stories", "parallel", "US1"]
     assert board["Add the view"]["details"] == {"source": "tasks.md", "source_id": "T003"}
     setup = ["T1", "T2"]
-    assert [task["depends_on"] for task in board.values()] == [[], ["T1"], setup, setup, setup, [*setup, "T3", "T4"]]
+    assert [task["depends_on"] for task in board.values()] == [
+        [],
+        ["T1"],
+        setup,
+        setup,
+        setup,
+        [*setup, "T3", "T4"],
+    ]
     for said in ("the id T003", "in prose (line 15, 16)", "does not wait on T099"):
         assert said in "\n".join(report["notes"])
 
@@ -150,3 +157,54 @@ def test_the_export_overwrites_only_its_own_file(repo):
     repo.run("export", "board.md")
     assert "not written by Todori" in repo.run("export", "README.md", code=1).stderr
     assert repo.read("README.md") == "# Project\n"
+
+
+KIRO = """\
+# 実装計画
+- [x] 1. Set up
+- [x] 1.1 Make the project
+- [ ]* 1.2 Test it
+
+- [-] 2. Build renewals
+
+
+  - [~] **2.1 Add the endpoint**
+    - _要件: 1.1_
+  - [ ]\\* 2.2 Write a property test
+- [ ] 3. Checkpoint
+"""
+
+
+def test_kiro(imported):
+    report = imported("tasks.md", KIRO)
+    assert [
+        (task["title"], task["status"], task["parent"], task["depends_on"])
+        for task in report["board"].values()
+    ] == [
+        ("Set up", "done", None, []),
+        ("Make the project", "done", "T1", []),
+        ("Test it", "deferred", "T1", []),
+        ("Build renewals", "in-progress", None, ["T1"]),
+        ("**Add the endpoint**", "pending", "T4", []),
+        ("Write a property test", "pending", "T4", []),
+        ("Checkpoint", "pending", None, ["T1", "T4"]),
+    ]
+    optional = report["board"]["Write a property test"]
+    assert (report["format"], optional["tags"][-1], optional["details"]["source_id"]) == (
+        "Kiro",
+        "optional",
+        "2.2",
+    )
+
+
+def test_a_list_that_is_only_numbered_is_a_checklist(imported):
+    report = imported("a.md", "- [-] 1. Buy milk\n- [ ] 2. Call\n")
+    assert (report["format"], report["board"]["1. Buy milk"]["status"]) == ("Markdown", "cancelled")
+
+
+def test_other_marks_and_headings_are_tasks_too():
+    text = "# Plan\n## [x] a\n## [ ] b\nWhy\n- [✅] c\n- [o] d\n- [P] means parallel\n## Later\n- [ ] e\n"
+    assert [(task["title"], task["status"], task["parent"]) for task in tasks_in(text)] == [
+        ("a", "done", None), ("b", "pending", None), ("c", "done", "#3"), ("d", "pending", "#3"),
+        ("e", "pending", None),
+    ]  # fmt: skip

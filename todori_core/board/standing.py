@@ -8,8 +8,10 @@ GIVEN_UP = "given-up-commit"  # the same, once the unit has been put back to be 
 TRAILER = "trailer"  # by a task's UUID, the last commit that names it
 
 OFF_BRANCH_UNITS = f"(SELECT CAST(key AS INTEGER) FROM records WHERE kind = '{OFF_BRANCH}')"
+# An import marks a task as skippable if others wait on it only because its phase comes first.
+_SKIPPED = "needed.status IN ('cancelled', 'deferred') AND json_type(needed.details, '$.skippable') IS 'true'"
 # Whether the task `needed` keeps its dependants waiting.
-IS_LACKING = f"(NOT needed.built OR needed.root IN {OFF_BRANCH_UNITS})"
+IS_LACKING = f"(NOT needed.built AND NOT ({_SKIPPED}) OR needed.root IN {OFF_BRANCH_UNITS})"
 
 _OWN = "key = CAST(tasks.number AS TEXT)"
 _BUILD = f"kind = 'build' AND {_OWN} AND json_valid(data)"

@@ -105,7 +105,7 @@ def _rank(file: Path) -> tuple[list[int], str]:
 
 class _Reader:
     def __init__(self, backlog: Path | None) -> None:
-        self.document = Document("Backlog.md", is_tracker=True)
+        self.document = Document("Backlog.md", is_tracker=True, comparable_id=_comparable)
         self.statuses = _configured_statuses(backlog) if backlog else []
         self.keys: dict[tuple[bool, str], str] = {}  # by `_comparable` id
         self.tagged: dict[str, Status] = {}

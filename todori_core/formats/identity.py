@@ -4,18 +4,18 @@ An item is matched with one from the last import of the same file, so that it ca
 renumbered or reworded and stay the same task.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from todori_core.board import queries, records, transfer
 from todori_core.board.store import Board
-from todori_core.board.task import CLOSED
+from todori_core.board.task import CLOSED, task_id
 from todori_core.formats import revisions, three_way
-from todori_core.formats.items import Document, Stub, derived_uuid, digest
+from todori_core.formats.items import Document, derived_uuid, digest
 from todori_core.formats.matching import Matcher, Trace
-from todori_core.text import counted, folded
+from todori_core.text import counted, folded, listed
 from todori_core.workspace.files import from_root
 
 _KIND = "imports"
@@ -32,13 +32,12 @@ def identify(board: Board, document: Document, path: Path, root: Path) -> None:
     _mint(uuids, traces, source, {trace.uuid for trace in imported}, is_tracker=document.is_tracker)
     present = set(uuids.values())
     absent = [trace for trace in known if trace.uuid not in present]
-    _relink(document.stubs, (_by_id(absent) if document.is_tracker else {}) | uuids)
+    _relink(document, uuids, absent if document.is_tracker else [])
     # tasks.yaml gets no path of this machine.
     document.source = Path(source).name if Path(source).is_absolute() else source
-    if gone := sum(trace.place == where or not document.is_tracker for trace in absent):
-        document.notes.append(
-            f"The file no longer has {counted(gone, 'task')} that it had; none was deleted."
-        )
+    _note_absent(
+        board, document, [trace for trace in absent if trace.place == where or not document.is_tracker]
+    )
     traces = [trace._replace(uuid=uuids[trace.uuid]) for trace in traces] + absent
     file = {"path": "", "content": ""} if document.is_tracker else {"path": where, "content": document.digest}
     records.save(board, _KIND, source, file | {"items": traces})
@@ -73,19 +72,24 @@ def _is_untouched(board: Board, numbers: dict[str, int], uuids: dict[int, str], 
     return three_way.is_unchanged(revisions.marks_of(revisions.values_of(task, uuids)), imported)
 
 
-def _by_id(traces: list[Trace]) -> dict[str, str]:
-    """The UUID of each id that only one of these has."""
-    uuids = defaultdict(list)
-    for trace in traces:
-        uuids[trace.source_id].append(trace.uuid)
-    return {source_id: found[0] for source_id, found in uuids.items() if len(found) == 1}
+def _note_absent(board: Board, document: Document, absent: list[Trace]) -> None:
+    numbers = transfer.numbers(board, deleted=False) if absent else {}
+    if ids := [task_id(numbers[trace.uuid]) for trace in absent if trace.uuid in numbers]:
+        tasks = counted(len(ids), "task")
+        document.notes.append(f"The file no longer has {tasks} that it had; none was deleted: {listed(ids)}.")
 
 
-def _relink(stubs: list[Stub], uuids: dict[str, str]) -> None:
-    for stub in stubs:
+def _relink(document: Document, uuids: dict[str, str], earlier: list[Trace]) -> None:
+    """A link that leads out of the file may name one of the `earlier` tasks by its id."""
+    by_id = {document.comparable_id(trace.source_id): trace.uuid for trace in reversed(earlier)}
+
+    def uuid_of(name: str) -> str:
+        return uuids.get(name) or by_id.get(document.comparable_id(name), name)
+
+    for stub in document.stubs:
         stub.uuid = uuids[stub.uuid]
-        stub.parent = stub.parent and uuids.get(stub.parent, stub.parent)
-        stub.depends_on = tuple(uuids.get(key, key) for key in stub.depends_on)
+        stub.parent = stub.parent and uuid_of(stub.parent)
+        stub.depends_on = tuple(map(uuid_of, stub.depends_on))
 
 
 def _source(board: Board, where: str, root: Path, content: str) -> str:

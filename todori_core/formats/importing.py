@@ -8,7 +8,7 @@ from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.formats import reading
 from todori_core.formats.identity import identify
-from todori_core.formats.items import Document
+from todori_core.formats.items import OPEN, Document
 from todori_core.formats.merging import Outcome, merge
 from todori_core.text import counted
 from todori_core.workspace.project import Project, seeding_with
@@ -27,8 +27,9 @@ class _Rehearsed(Exception):
     """Rolls back a dry run."""
 
 
-def import_file(project: Project, path: Path, *, dry_run: bool = False) -> Import:
+def import_file(project: Project, path: Path, *, dry_run: bool = False, unassigned: bool = False) -> Import:
     document = reading.parse(path)
+    _settle_assignees(document, unassigned=unassigned)
     tasks = [stub for stub in document.stubs if stub.values]
     subtasks = sum(task.parent is not None for task in tasks)
     dependencies = sum(len(set(task.depends_on)) for task in tasks)
@@ -38,6 +39,19 @@ def import_file(project: Project, path: Path, *, dry_run: bool = False) -> Impor
         with project.open_board(create=not dry_run) as board:
             outcome = _store(board, document, path, project.root, dry_run)
     return Import(document.format, len(tasks), subtasks, dependencies, outcome)
+
+
+def _settle_assignees(document: Document, *, unassigned: bool) -> None:
+    """Nobody else is offered a task that has an assignee, and in a tracker most tasks have one."""
+    assigned = [stub.values for stub in document.stubs if stub.values.get("assignee")]
+    if unassigned:
+        for values in assigned:
+            values.update(assignee=None, assigned_at=None)
+    elif document.is_tracker and (held := sum(values["status"] in OPEN for values in assigned)):
+        have = counted(held, "open task has", "open tasks have")
+        document.notes.append(
+            f"{have} an assignee, and no sprint takes those. To free them, add --unassigned."
+        )
 
 
 def _store(board: Board, document: Document, path: Path, root: Path, dry_run: bool) -> Outcome:

@@ -4,7 +4,7 @@ import hashlib
 import re
 import uuid
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from todori_core.board.fields import MAX_TEXT, MAX_TITLE, checked_text, cleaned
 from todori_core.board.task import DEFAULT_PRIORITY
 from todori_core.errors import TodoriError
-from todori_core.text import one_line
+from todori_core.text import folded, one_line
 
 FORMAT_VERSION = 1  # of tasks.yaml
 MAX_TASKS = 200_000
@@ -72,6 +72,7 @@ class Document:
     has_uuids: bool = False
     is_ours: bool = False
     is_tracker: bool = False  # its ids last from one export to the next, whatever the file's name
+    comparable_id: Callable[[str], Hashable] = folded  # makes the spellings of one id equal
     unstated: list[str] = field(default_factory=list)  # the fields that this export says nothing of
     phases: list[list[list[Stub]]] = field(default_factory=list)  # series of phases of top-level tasks
     digest: str = ""  # of the file

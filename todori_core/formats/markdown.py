@@ -61,8 +61,8 @@ def _format_of(outline: Outline, file: TextIO) -> str:
     top_level = sum(box.parent is None for box in outline.boxes)
     if spec_kit.has_ids((box.title for box in outline.boxes), top_level):
         return "spec-kit"
-    in_kiro_folder = ".kiro" in Path(getattr(file, "name", "")).absolute().parts
-    return numbered_lists.format_of(outline.boxes, in_kiro_folder=in_kiro_folder) or "Markdown"
+    path = Path(getattr(file, "name", "")).absolute()
+    return numbered_lists.format_of(outline.boxes, path) or "Markdown"
 
 
 def _find_phases(document: Document, outline: Outline) -> None:

@@ -16,8 +16,8 @@ _LONGEST_NAME = 200
 
 
 def of_plan(boxes: list[Box]) -> list[Phase]:
-    """In a plan whose tasks have labels, all is in order: each outermost section, and each leading number."""
-    sections = {box.section for box in boxes if box.label}
+    """In a tool's plan, all is in order: each outermost section, and each leading number."""
+    sections = {box.section for box in boxes if box.label} or {box.section for box in boxes}
     depth = 1
     while len(sections) > 1 and len({section[:depth] for section in sections}) == 1:
         depth += 1
@@ -43,7 +43,7 @@ def of_checklist(boxes: list[Box], depth: int = 0) -> Iterator[list[Phase]]:
             word, number = count
             counted_by[word][name] = number
     for numbers in counted_by.values():
-        if _is_series({number[0] for number in numbers.values()}) and len(set(numbers.values())) > 1:
+        if _is_series(list(numbers.values())):
             yield [sections.pop(name) for name in sorted(numbers, key=numbers.__getitem__)]
     for others in sections.values():
         yield from of_checklist(others, depth + 1)
@@ -62,7 +62,10 @@ def _as_digits(character: str) -> str:
     return str(int(unicodedata.numeric(character))) if character.isnumeric() else character
 
 
-def _is_series(numbers: set[int]) -> bool:
-    """Years, and the numbers of bugs, are none."""
-    first, last = min(numbers), max(numbers)
-    return first <= 1 or (last < 100 and last - first < len(numbers))
+def _is_series(numbers: list[tuple[int, ...]]) -> bool:
+    """Years and the numbers of bugs are none, nor are releases with the latest on top."""
+    if numbers == sorted(numbers, reverse=True):
+        return False
+    leading = {number[0] for number in numbers}
+    first, last = min(leading), max(leading)
+    return first <= 1 or (last < 100 and last - first < len(leading))

@@ -1,6 +1,7 @@
 """Kiro's and OpenSpec's tasks.md, whose tasks start with numbers such as `2.` and `2.1`."""
 
 import re
+from pathlib import Path
 
 from todori_core.formats.markdown_outline import Box
 
@@ -10,13 +11,17 @@ _NUMBERED = re.compile(
 _REQUIREMENTS = re.compile(r"\s*- [_*][^_*:：]+[:：] ?\d+\.\d")
 
 
-def format_of(boxes: list[Box], *, in_kiro_folder: bool) -> str | None:
+def format_of(boxes: list[Box], path: Path) -> str | None:
+    if path.match(".kiro/specs/*/tasks.md"):
+        return "Kiro"
+    if path.match("openspec/changes/*/tasks.md") or path.match("openspec/changes/archive/*/tasks.md"):
+        return "OpenSpec"
     top_level = [box for box in boxes if box.parent is None]
     if 2 * sum(bool(_number(box)) for box in top_level) < len(top_level):
         return None
     numbers = set(map(_number, boxes))
     has_numbered_parent = any(number.partition(".")[0] in numbers for number in numbers if "." in number)
-    if in_kiro_folder or has_numbered_parent or any(map(_has_mark_of_kiro, boxes)):
+    if has_numbered_parent or any(map(_has_mark_of_kiro, boxes)):
         return "Kiro"
     if any(box.headings and _number(box).endswith(".1") for box in boxes):
         return "OpenSpec"

@@ -1,41 +1,63 @@
-"""Keeping a file's phases in order, with dependencies: each task waits on the phase before its own."""
+"""Keeping a file's phases in order, with dependencies."""
 
 from collections import defaultdict
-from itertools import pairwise
+from collections.abc import Iterator
 
 from todori_core.formats.items import OPEN, Document, Stub
 
-MOST_LINKS = 20_000  # for one file; past that, phases are linked through their first tasks
+# A task waits on the phase before its own. Where that is short, it waits on earlier ones too, up to this many
+# tasks, so that closing a few by hand lets nothing past an open phase.
+REACH = 8
+MOST_LINKS = 30_000  # in one file; past that, each phase waits through its first open task
+
+Phase = list[Stub]
 
 
 def link(document: Document) -> None:
-    links = sum(len(one) * len(other) for series in document.phases for one, other in pairwise(series))
-    if not links:
+    all_series = [series for series in document.phases if len(series) > 1]
+    if not all_series:
         return
     needs = _needs_of_top_level_tasks(document)
-    for series in document.phases:
-        _link_series(_with_needs_in_time(series, needs), through_first_task=links > MOST_LINKS)
-    count = sum(len(series) for series in document.phases if len(series) > 1)
-    document.notes.append(
-        f"The {count} phases keep their order: each task waits on the phase before its own."
-    )
+    waits = [wait for series in all_series for wait in _waits(_with_needs_in_time(series, needs))]
+    is_large = sum(len(phase) * len(earlier) for phase, earlier in waits) > MOST_LINKS
+    stated = {uuid for needed in needs.values() for uuid in needed}
+    for phase, earlier in waits:
+        for task in earlier:
+            if task.uuid not in stated:
+                task.values["details"] = task.values["details"] | {"skippable": True}
+        if is_large:
+            _link_through_first_task(phase, earlier)
+        else:
+            for task in phase:
+                _make_wait(task, earlier)
+    count = sum(map(len, all_series))
+    document.notes.append(f"The {count} phases keep their order: a task waits on the phases before its own.")
 
 
-def _link_series(series: list[list[Stub]], *, through_first_task: bool) -> None:
-    earlier: list[Stub] = []
+def _waits(series: list[Phase]) -> Iterator[tuple[Phase, Phase]]:
+    """Each phase, with the tasks that it waits on."""
+    nearby: Phase = []
+    last_open: Phase = []  # of the latest phase that has open tasks: finished ones hold nothing back
     for phase in series:
-        required = [task for task in phase if _is_required(task)]
-        first_open = next((task for task in required if task.values["status"] in OPEN), None)
-        for task in phase:
-            if not through_first_task or task is first_open:
-                task.depends_on = (*task.depends_on, *(needed.uuid for needed in earlier))
-            elif task.values["status"] != "done":
-                stand_ins = [first_open] if first_open else earlier
-                task.depends_on = (*task.depends_on, *(needed.uuid for needed in stand_ins))
-        if first_open:
-            earlier = required
-        elif required:  # a finished phase holds nothing back, so the open work before it is waited on too
-            earlier = [task for task in earlier if task.values["status"] in OPEN] + required
+        yield phase, list({task.uuid: task for task in last_open + nearby}.values())
+        if required := [task for task in phase if _is_required(task)]:
+            nearby = (nearby + required)[-max(REACH, len(required)) :]
+            last_open = [task for task in required if _is_open(task)] or last_open
+
+
+def _is_open(task: Stub) -> bool:
+    return task.values["status"] in OPEN
+
+
+def _link_through_first_task(phase: Phase, earlier: Phase) -> None:
+    unfinished = [task for task in phase if task.values["status"] != "done"]
+    first = next(filter(_is_required, unfinished), None)
+    for task in unfinished:
+        _make_wait(task, earlier if first is None or task is first else [first])
+
+
+def _make_wait(task: Stub, earlier: Phase) -> None:
+    task.depends_on = (*task.depends_on, *(needed.uuid for needed in earlier))
 
 
 def _is_required(task: Stub) -> bool:
@@ -54,7 +76,7 @@ def _needs_of_top_level_tasks(document: Document) -> dict[str, list[str]]:
     return needs
 
 
-def _with_needs_in_time(series: list[list[Stub]], needs: dict[str, list[str]]) -> list[list[Stub]]:
+def _with_needs_in_time(series: list[Phase], needs: dict[str, list[str]]) -> list[Phase]:
     """A task that an earlier phase is said to need joins that phase, and comes before those that need it."""
     unplaced = {task.uuid: task for phase in series for task in phase}
     phases = []
