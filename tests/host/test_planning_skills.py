@@ -55,7 +55,7 @@ def test_a_typed_spec_becomes_stories_with_no_permission_prompt(host, project, f
         f"/todoist-ticket {typed}",
         cwd,
         write(cwd / ".todori/plans/wishlist.md", SPEC),
-        bash("todori spec '.todori/plans/wishlist.md'"),
+        bash("todori spec '.todori/plans/wishlist.md' --full"),
         bash("git ls-files"),
         bash("git grep -n ITEMS"),
         write(cwd / ".todori/plans/wishlist.yaml", "title: Wishlist\ndecisions: [Guests cannot save]\n"),
@@ -67,7 +67,7 @@ def test_a_typed_spec_becomes_stories_with_no_permission_prompt(host, project, f
 
     assert typed in skill
     assert not (cwd / "ran").exists()
-    assert "Covered: 2 of 2 requirements." in results[-1]
+    assert "Covered: 2 of 2 passages." in results[-1]
     assert [task["column"] for task in project.tasks().values()] == ["Next up"] * 2
 
 

@@ -1,11 +1,12 @@
 """A few words on why a story is in a sprint, or out of it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id
+from todori_core.planning.dropped import Dropped
 from todori_core.planning.ordering import Backlog, with_needs
 from todori_core.planning.score import Candidate
 from todori_core.planning.sizing import Budget
@@ -19,6 +20,7 @@ class Reasons(NamedTuple):
     stories: Backlog
     possible: set[int]
     excluded: Collection[int]
+    dropped: Mapping[int, Dropped]
 
     def taken(self, chosen: set[int], pinned: Collection[int]) -> dict[int, str]:
         stories = [self.stories[number] for number in sorted(chosen)]
@@ -53,6 +55,8 @@ class Reasons(NamedTuple):
     def _obstacle(self, task: Task) -> str:
         if task.number in self.excluded:
             return "excluded"
+        if task.number in self.dropped and self.dropped[task.number].is_whole:
+            return self.dropped[task.number].reason
         if task.built:
             return "its commit is not on this branch" if task.standing == "off-branch" else "built already"
         if task.assignee:

@@ -36,7 +36,8 @@ BUDGETS = {
 
 class Sizer:
     def __init__(self, root: Path) -> None:
-        self._root = f"{root}/"
+        self.root = root
+        self._prefix = f"{root}/"
         self._files: dict[str, int] = {}
         self.size_factor = 1.0
         self.cost_factor = 1.0
@@ -60,7 +61,7 @@ class Sizer:
 
     def _measure(self, path: str) -> int:
         try:
-            found = os.lstat(self._root + path)
+            found = os.lstat(self._prefix + path)
         except (OSError, ValueError):
             return NEW_FILE
         if stat.S_ISDIR(found.st_mode):

@@ -8,8 +8,9 @@ from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id
 from todori_core.errors import TodoriError
 from todori_core.planning import backlog, ordering, reasons, slicer, sprint_columns
+from todori_core.planning.dropped import Dropped, dropped_stories
 from todori_core.planning.sizing import Budget, Sizer, thousands
-from todori_core.text import counted
+from todori_core.text import abridged, counted
 
 NEAR_MISSES = 4
 
@@ -63,8 +64,12 @@ def propose(board: Board, sizer: Sizer, request: Request) -> Proposal:
             advice = "Drop the pin or the exclusion." if number in request.pinned else "Move it out first."
             raise TodoriError(f"{task_id(number)} is {where}, so it cannot be excluded.", advice)
         stories.pop(number, None)
+    dropped = {n: x for n, x in dropped_stories(board, sizer.root).items() if n in stories}
+    for number, lost in dropped.items():
+        if lost.is_whole and number not in under_way and number not in request.pinned:
+            del stories[number]
     possible = set(ordering.buildable(stories))
-    why = reasons.Reasons(board, stories, possible, request.excluded)
+    why = reasons.Reasons(board, stories, possible, request.excluded, dropped)
     for number in request.pinned:
         if number not in possible:
             cause = f"{task_id(number)} cannot be pinned: {why.unavailable(queries.get(board, number))}."
@@ -84,7 +89,21 @@ def propose(board: Board, sizer: Sizer, request: Request) -> Proposal:
         for task in _near_misses(board, request, chosen, under_way - possible)
     ]
     proposal = Proposal(request, entries, missed, sum(sizer.cost(entry.size) for entry in entries), [])
-    return proposal._replace(notes=[*_notes(proposal, len(possible)), *_left_behind(board, proposal)])
+    notes = [*_notes(proposal, len(possible)), *_left_behind(board, proposal)]
+    return proposal._replace(notes=notes + _dropped_notes(dropped, chosen))
+
+
+def _dropped_notes(dropped: dict[int, Dropped], chosen: set[int]) -> list[str]:
+    notes = []
+    for number, lost in dropped.items():
+        name = task_id(number)
+        if not lost.is_whole:
+            notes.append(f"{name}: {lost.reason}. Bring the story up to date with /todoist-ticket.")
+        elif number in chosen:
+            notes.append(f"{name}: {lost.reason}. To drop it: todori edit {name} --status cancelled")
+        else:
+            notes.append(f"{name} stays out: {lost.reason}. Cancel it, or take it with --pin {name}.")
+    return abridged(notes, NEAR_MISSES, "And {} more whose requirements have left the spec: todori coverage")
 
 
 def _near_misses(board: Board, request: Request, chosen: set[int], stuck: set[int]) -> list[Task]:

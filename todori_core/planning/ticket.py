@@ -2,19 +2,22 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from todori_core.board import columns, records
+from todori_core.board import columns
 from todori_core.board.store import Board
 from todori_core.errors import TodoriError
-from todori_core.planning import coverage, drafts, lint, storing
+from todori_core.planning import coverage, drafts, lint, plan_names, stored_plans, stories, storing
 from todori_core.planning.calibration import calibrated_sizer
 from todori_core.planning.plan import Plan
 from todori_core.planning.plan_file import read_plan
-from todori_core.planning.requirements import Requirement, read_requirements
+from todori_core.planning.planned_spec import PlannedSpec
+from todori_core.planning.spec.files import SpecFile, read_spec, refuse_url
+from todori_core.planning.spec.passage import Outline, Passage
+from todori_core.planning.stored_plans import StoredPlan
 from todori_core.planning.stories import inside_project
-from todori_core.text import folded, one_line
+from todori_core.text import folded
 from todori_core.workspace.files import from_root
 
 
@@ -25,9 +28,11 @@ class Report:
     dry_run: bool
     outcomes: list[storing.Outcome]
     warnings: list[tuple[str, str]] = field(default_factory=list)
-    requirements: list[Requirement] | None = None  # None without a spec
-    uncovered: list[Requirement] = field(default_factory=list)
-    out_of_scope: list[Requirement] = field(default_factory=list)
+    outline: Outline | None = None  # of the spec, if there is one
+    traces: list[coverage.Trace] = field(default_factory=list)
+
+    def passages_in(self, state: str) -> list[Passage]:
+        return [found.passage for found in self.traces if found.state == state]
 
 
 class _Rehearsed(Exception):
@@ -45,26 +50,31 @@ def ticket(
 ) -> Report:
     with suppress(_Rehearsed), board.transaction():
         plan, doubts = read_plan(path, board, root)
-        earlier: coverage.StoredPlan | None = records.load(board, "plan", folded(plan.title))
+        earlier = stored_plans.load(board, plan.title) or StoredPlan(plan.title)
         spec = spec or _named_spec(plan, root, path, earlier)
         home = board.roles["backlog"] if column is None else columns.resolve(board, column, create=True)
         report = Report(plan, home, dry_run, storing.store(board, plan, home), doubts)
         new_keys = {outcome.key for outcome in report.outcomes if outcome.action == "added"}
         report.warnings += lint.warnings(board, plan, calibrated_sizer(board, root), new_keys)
         if spec:
-            _compare(report, read_requirements(spec), earlier)
-        _remember(board, report, from_root(spec, root) if spec else "", earlier)
+            stored = _check_coverage(board, report, read_spec(spec), earlier)
+            stored.spec = from_root(spec, root)
+        else:
+            excuses = plan_names.excuses(plan, PlannedSpec(earlier, None))
+            stored = replace(earlier, title=plan.title, out_of_scope=excuses)
+        stored_plans.save(board, stored)
         drafts.note_stored(board, path, plan.title)
         if dry_run:
             raise _Rehearsed
     return report
 
 
-def _named_spec(plan: Plan, root: Path, path: Path, earlier: coverage.StoredPlan | None) -> Path | None:
+def _named_spec(plan: Plan, root: Path, path: Path, earlier: StoredPlan) -> Path | None:
     """The plan's own spec, else the one that it was last stored with."""
     if not plan.spec:
-        last = earlier and earlier["spec"] and root / earlier["spec"]
-        return last if last and last.is_file() else None
+        last = root / earlier.spec
+        return last if last.is_file() else None
+    refuse_url(plan.spec)
     places = [folder / plan.spec for folder in (root, Path.cwd(), path.parent)]
     spec = next((place for place in places if os.path.isfile(place)), None)
     if spec is None:
@@ -72,55 +82,30 @@ def _named_spec(plan: Plan, root: Path, path: Path, earlier: coverage.StoredPlan
             f"The plan's spec, {plan.spec}, is not a file.", "Give its path from the project's root."
         )
     # A plan may come from anyone, so only the command line can open a file elsewhere.
-    if not inside_project(from_root(spec, root)) and from_root(spec, root) != (earlier and earlier["spec"]):
+    if not inside_project(from_root(spec, root)) and from_root(spec, root) != earlier.spec:
         raise TodoriError(f"The plan's spec, {plan.spec}, is outside the project.", "Name it with --spec.")
     return spec
 
 
-def _compare(report: Report, requirements: list[Requirement], earlier: coverage.StoredPlan | None) -> None:
-    plan, outcomes = report.plan, {outcome.key: outcome for outcome in report.outcomes}
-    standing = {key for key, x in outcomes.items() if x.action != "removed" and not x.cancelled}
-    claims = [(story.key, name) for story in plan.stories if story.key in standing for name in story.covers]
-    names = [*(name for _, name in claims), *plan.out_of_scope]
-    ids, meant = (
-        coverage.resolve(names, requirements),
-        coverage.resolve_as_stored(names, earlier, requirements),
+def _check_coverage(board: Board, report: Report, file: SpecFile, earlier: StoredPlan) -> StoredPlan:
+    """Add the spec's gaps to the report. What comes back is the record of the plan with this spec."""
+    plan = report.plan
+    names = [name for story in plan.stories for name in story.covers]
+    spec = PlannedSpec(earlier, file, [*names, *plan.out_of_scope])
+    excuses = plan_names.excuses(plan, spec)
+    report.warnings += plan_names.warnings(plan, report.outcomes, excuses, spec)
+    tasks = stories.by_plan(board).get(folded(plan.title), {})
+    stored = StoredPlan(
+        plan.title,
+        spec_mark=file.mark,
+        passages=[list(passage._replace(written="")) for passage in spec.now.passages],
+        out_of_scope={name: why for name, why in excuses.items() if why or name in earlier.out_of_scope},
+        gone=plan_names.gone_by_story(plan, tasks, spec),
+        kept=list(spec.kept),
     )
-    changed = coverage.changed_ids(earlier, requirements)
-
-    def check(key: str, name: str, *, is_old: bool, has_old_criteria: bool = False) -> None:
-        if is_old and meant[name] not in (None, ids[name]):
-            warning = f"{one_line(name, 40)} is now {meant[name]} in the spec. Write that instead"
-        elif ids[name] is None:
-            warning = f"the spec has no {one_line(name, 40)}. See its ids with: todori spec FILE"
-        elif is_old and meant[name] is None:
-            warning = f"what was {ids[name]} has left the spec, and the id is another's now. Drop it"
-        elif has_old_criteria and ids[name] in changed:
-            warning = f"{ids[name]} changed in the spec, but the criteria did not. Check them"
-        else:
-            return
-        report.warnings.append((key, warning))
-
-    for key, name in claims:
-        kept = set() if outcomes[key].action == "added" else {"covers", "criteria"} - {*outcomes[key].changed}
-        check(key, name, is_old="covers" in kept, has_old_criteria="criteria" in kept)
-    is_old = bool(earlier and earlier["out_of_scope"].keys() == plan.out_of_scope.keys())
-    for name in plan.out_of_scope:
-        check("out_of_scope", name, is_old=is_old)
-    covered, dropped = {ids[name] for _, name in claims}, {ids[name] for name in plan.out_of_scope}
-    report.requirements = requirements
-    for requirement in requirements:
-        if requirement.id not in covered:
-            (report.out_of_scope if requirement.id in dropped else report.uncovered).append(requirement)
-
-
-def _remember(board: Board, report: Report, spec: str, earlier: coverage.StoredPlan | None) -> None:
-    stored = coverage.StoredPlan(
-        title=report.plan.title,
-        spec=spec or (earlier["spec"] if earlier else ""),
-        requirements=earlier["requirements"]
-        if earlier and not spec
-        else [*map(list, report.requirements or [])],
-        out_of_scope={name: one_line(reason or "") for name, reason in report.plan.out_of_scope.items()},
-    )
-    records.save(board, "plan", folded(report.plan.title), stored)
+    in_plan = [tasks[folded(story.key)] for story in plan.stories if folded(story.key) in tasks]
+    as_stored = PlannedSpec(stored, None)
+    report.outline = as_stored.now
+    if as_stored.now.passages:
+        report.traces = [found for found in coverage.trace(as_stored, in_plan) if found.state != "gone"]
+    return stored

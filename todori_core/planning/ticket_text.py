@@ -4,11 +4,13 @@ from collections import Counter
 from typing import Any
 
 from todori_core.board.task import task_id
+from todori_core.planning.coverage_text import gap_lines
 from todori_core.planning.storing import Outcome
 from todori_core.planning.ticket import Report
-from todori_core.text import counted, one_line
+from todori_core.text import abridged, counted, one_line
 
 SHOWN_NEW = 20
+SHOWN_GAPS = 150
 
 
 def as_json(report: Report) -> dict[str, Any]:
@@ -22,8 +24,8 @@ def as_json(report: Report) -> dict[str, Any]:
             for x in report.outcomes
         ],
         "warnings": [{"story": key, "text": text} for key, text in report.warnings],
-        "uncovered": [{"id": x.id, "text": x.text, "line": x.line} for x in report.uncovered],
-        "out_of_scope": [requirement.id for requirement in report.out_of_scope],
+        "uncovered": [{"id": x.id, "text": x.shown, "line": x.line} for x in report.passages_in("uncovered")],
+        "out_of_scope": [passage.id for passage in report.passages_in("out of scope")],
     }
 
 
@@ -64,14 +66,18 @@ def _changes(report: Report, outcome: Outcome) -> list[str]:
 
 
 def _coverage(report: Report) -> list[str]:
-    if report.requirements is None:
+    if report.outline is None:
         return []
-    if not report.requirements:
-        return ["The spec lists no requirements, so coverage was not checked."]
-    total, dropped = len(report.requirements), len(report.out_of_scope)
-    summary = f"Covered: {total - dropped - len(report.uncovered)} of {counted(total, 'requirement')}"
-    summary += f", {dropped} out of scope." if dropped else "."
-    if not report.uncovered:
+    if not report.traces:
+        return ["The spec is empty, so coverage was not checked."]
+    uncovered, excused = report.passages_in("uncovered"), report.passages_in("out of scope")
+    covered = len(report.traces) - len(uncovered) - len(excused)
+    summary = f"Covered: {covered} of {counted(len(report.traces), 'passage')}"
+    summary += f", {len(excused)} out of scope." if excused else "."
+    if not uncovered:
         return [summary]
-    gaps = [f"  {requirement.id} {one_line(requirement.text, 70)}" for requirement in report.uncovered]
-    return [f"{summary} Not covered (add each to a story's covers, or to out_of_scope):", *gaps]
+    gaps = [f"  {line}" for line in gap_lines(report.outline, report.traces)]
+    return [
+        f"{summary} Not covered (add each to a story's covers, or to out_of_scope):",
+        *abridged(gaps, SHOWN_GAPS, "  and {} more"),
+    ]

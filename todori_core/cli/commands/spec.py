@@ -3,35 +3,40 @@ from pathlib import Path
 import click
 
 from todori_core.cli.output import emit, json_option
-from todori_core.planning import coverage
-from todori_core.planning.requirements import read_requirements
-from todori_core.text import one_line
+from todori_core.errors import TodoriError
+from todori_core.planning import spec_text, stored_plans
+from todori_core.planning.planned_spec import PlannedSpec
+from todori_core.planning.spec.files import read_spec
+from todori_core.text import counted
 from todori_core.workspace.project import find_project
-
-NONE_FOUND = (
-    "It has no ids, lists or user stories. To have coverage checked, write its requirements "
-    "as a numbered list in .todori/plans/NAME.md, and use that as the spec."
-)
 
 
 @click.command("spec")
 @click.argument("file", type=Path)
+@click.option("--full", is_flag=True, help="Print the whole text, with each passage's id before it.")
+@click.option("--page", metavar="N", type=click.IntRange(min=1), help="A later page of the whole text.")
 @json_option
-def command(file: Path) -> None:
-    """List a spec's requirements, and what changed since its plan was stored."""
-    requirements, project = read_requirements(file), find_project()
+def command(file: Path, full: bool, page: int | None) -> None:
+    """List a spec's passages, and what changed since its plan was stored."""
+    spec_file, project = read_spec(file), find_project()
     with project.open_board(create=False) as board:
-        plans = coverage.plans_of_spec(board, project.root, file)
-    listed = coverage.compared(next(reversed(plans.values()), None), requirements)
-    emit([_as_json(change) for change in listed], "\n".join(map(_line, listed)) or NONE_FOUND)
+        plans = stored_plans.of_spec(board, project.root, file)
+    spec = PlannedSpec(next(reversed(plans.values()), stored_plans.StoredPlan("")), spec_file)
+
+    def text() -> str:
+        if not spec.changes:
+            return "The spec is empty."
+        if full or page:
+            return _page(spec_text.pages(spec.changes, spec_file.text), page or 1)
+        return "\n".join(map(spec_text.listed, spec.changes))
+
+    emit(lambda: [spec_text.as_json(change, spec.now) for change in spec.changes], text)
 
 
-def _as_json(change: coverage.Change) -> dict[str, object]:
-    entry = change.requirement
-    news = {"change": change.kind or None, "was": change.was or None}
-    return {"id": entry.id, "text": entry.text, "line": entry.line or None, **news}
-
-
-def _line(change: coverage.Change) -> str:
-    news = f"was {change.was}" if change.was else change.kind
-    return f"{change.requirement.id}{news and f' ({news})'} {one_line(change.requirement.text, 60)}"
+def _page(pages: list[str], number: int) -> str:
+    if number > len(pages):
+        raise TodoriError(f"The spec has only {counted(len(pages), 'page')}.", "Ask for one of those.")
+    text = pages[number - 1].rstrip("\n")
+    if number == len(pages):
+        return text
+    return f"{text}\nThat was page {number} of {len(pages)}. Read on with --page {number + 1}"

@@ -12,7 +12,7 @@ from todori_core.workspace.project import find_project
 
 @click.command("ticket")
 @click.argument("plan", type=click.Path(path_type=Path, readable=False))
-@click.option("--spec", metavar="FILE", type=Path, help="Report which of its requirements no story covers.")
+@click.option("--spec", metavar="FILE", type=Path, help="Report which of its passages no story covers.")
 @click.option("--column", help="For new and reopened stories. Default: Backlog. A new name makes a column.")
 @click.option("--dry-run", is_flag=True, help="Show the difference and store nothing.")
 @json_option

@@ -1,0 +1,125 @@
+"""Tables, in a document or as a spreadsheet: a header with one block for each row."""
+
+import csv
+import io
+from collections import Counter
+from typing import NamedTuple
+
+from todori_core.planning.spec.blocks import Block
+from todori_core.planning.spec.labels import is_code, is_number
+from todori_core.text import folded
+
+_LONGEST_STATUS = 20  # characters
+_LONGEST_COLUMN_NAME = 60  # bytes
+_MOST_COLUMNS = 100
+_SHORTEST_SENTENCE = 20  # bytes, so that it means about as much in any script
+
+
+class Row(NamedTuple):
+    cells: list[str]
+    line: int
+    end_line: int
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def read_spreadsheet(text: str) -> list[Block]:
+    """Raises csv.Error. The header is the first row with several cells, unless that has an id."""
+    reader = csv.reader(io.StringIO(text), delimiter=_delimiter(text), skipinitialspace=True)
+    rows, line = [], 1
+    for cells in reader:
+        row = Row([" ".join(cell.split()) for cell in cells], line, reader.line_num)
+        if row.filled:
+            rows.append(row)
+        line = reader.line_num + 1
+    first = next((index for index, row in enumerate(rows) if len(row.filled) > 1), None)
+    if first is None:
+        return table_blocks(None, rows)
+    titles = table_blocks(None, rows[:first])
+    if _has_id(rows[first]):
+        return titles + table_blocks(None, rows[first:])
+    return titles + table_blocks(rows[first], rows[first + 1 :])
+
+
+def table_blocks(header: Row | None, rows: list[Row]) -> list[Block]:
+    # Markdown and Word do not say whether a table's first row is a header.
+    if header and (not header.filled or is_code(header.filled[0]) or any(map(_is_prose, header.cells))):
+        rows = [header, *rows]
+        header = None
+    rows = [row for row in rows if row.filled]
+    names = [folded(cell) for cell in header.cells] if header else []
+    if "status" in names:
+        blocks = [_row_block(row, [names.index("status")]) for row in rows]
+    else:
+        columns = _tag_columns(rows)
+        blocks = [_row_block(row, columns) for row in rows]
+        for block, row in zip(blocks, rows, strict=True):
+            if block.status:  # it only may be one, so the text stays whole
+                block.wording, block.text = block.text, _row_text(row.filled)
+    if header is None:
+        return blocks
+    return [Block("header", " | ".join(header.filled), header.line, header.end_line, children=blocks)]
+
+
+def _delimiter(text: str) -> str:
+    """The one that gives the most rows of one width. A comma is the likeliest to be mere text."""
+
+    def regular_rows(delimiter: str) -> int:
+        widths = [len(cells) for cells in csv.reader(io.StringIO(text[:20_000]), delimiter=delimiter)]
+        return max((widths.count(width) for width in set(widths) if width > 1), default=0)
+
+    return max("\t;,", key=regular_rows)
+
+
+def _has_id(row: Row) -> bool:
+    return is_number(row.filled[0]) or is_code(row.filled[0])
+
+
+def _row_block(row: Row, status_columns: list[int]) -> Block:
+    cells = [cell for column, cell in enumerate(row.cells) if cell and column not in status_columns]
+    if not cells:
+        return Block("row", _row_text(row.filled), row.line, row.end_line)
+    status = ", ".join(filter(None, map(row.cell, status_columns)))
+    return Block("row", _row_text(cells), row.line, row.end_line, status=status)
+
+
+def _row_text(cells: list[str]) -> str:
+    """The row as a list item would read, with its id or number first."""
+    for index, cell in enumerate(cells):
+        if is_code(cell) and (len(cell) > 2 or index == 0):  # further right, P1 is a rank
+            return " ".join([f"[{cell}]", *cells[:index], *cells[index + 1 :]])
+    if cells[0].isdecimal():
+        return " ".join([f"{cells[0]}.", *cells[1:]])
+    return " ".join(cells)
+
+
+def _tag_columns(rows: list[Row]) -> list[int]:
+    """Columns with the shape of a status: a few short values with no figure, beside ids or sentences."""
+    width = min(max((len(row.cells) for row in rows), default=0), _MOST_COLUMNS)
+    columns = [[row.cell(column) for row in rows if row.cell(column)] for column in range(width)]
+    longest = [max((len(cell.encode()) for cell in cells), default=0) for cells in columns]
+    if max(longest, default=0) < _SHORTEST_SENTENCE and not any(map(_has_id, rows)):
+        return []
+    # Values that several columns have, such as Yes and No, make a matrix.
+    columns_with = Counter(value for cells in columns for value in set(cells))
+    found = []
+    for column in range(1, width):
+        values = set(columns[column])
+        is_few = len(values) <= 3 or len(values) < len(columns[column]) * 0.7
+        is_short = longest[column] < max(longest) and all(map(_is_tag, values))
+        if is_few and is_short and all(columns_with[value] == 1 for value in values):
+            found.append(column)
+    return found
+
+
+def _is_tag(cell: str) -> bool:
+    return len(cell) <= _LONGEST_STATUS and len(cell.split()) <= 3 and not any(map(str.isdigit, cell))
+
+
+def _is_prose(cell: str) -> bool:
+    return len(cell.encode()) > _LONGEST_COLUMN_NAME or (cell.count(" ") > 2 and cell.endswith("."))
