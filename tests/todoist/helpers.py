@@ -122,7 +122,7 @@ class Phone:
 
     def add(self, title, section=None, parent=None, **values):
         place = {"section_id": section and self.section(section), "parent_id": parent and self.id(parent)}
-        return self.account.item_add(title, self.project, **place, **values)
+        return self.account.item_add(title, None if parent else self.project, **place, **values)
 
     def edit(self, title, **values):
         self.account.item_update(self.id(title), **values)

@@ -65,6 +65,9 @@ class World:
         self.count += 1
         return f"w{self.count}."
 
+    def url(self):
+        return f"https://example.com/{self.word()}html"
+
     def birth(self):
         """A task's first word never changes, so it can be followed everywhere."""
         self.born.append(self.word())
@@ -103,7 +106,7 @@ class World:
             "add": lambda: changes.add(board, title=self.birth(), criteria=[self.word()]),
             "subtask": lambda: changes.add(board, title=self.birth(), parent=number),
             "title": lambda: changes.edit(board, number, title=f"{task.title.split()[0]} {self.word()}"),
-            "text": lambda: changes.edit(board, number, description=self.word(), criteria=[self.word()]),
+            "text": lambda: changes.edit(board, number, description=self.word(), criteria=[self.url()]),
             "priority": lambda: changes.edit(board, number, priority=dice.randrange(101)),
             "tags": lambda: changes.edit(board, number, tags=dice.sample("abc", dice.randrange(3))),
             "details": lambda: changes.edit(board, number, details={"files": [self.word()]}),
@@ -132,6 +135,7 @@ class World:
             "title": lambda: account.item_update(id, content=f"{item['content'].split()[0]} {self.word()}"),
             "prefix": lambda: account.item_update(id, description=f"{self.word()}\n\n{item['description']}"),
             "rewrite": lambda: self.is_unanswered(item) or account.item_update(id, description=self.word()),
+            "page titles": account.fetch_page_titles,
             "flag": lambda: account.item_update(id, priority=dice.randint(1, 4)),
             "labels": lambda: account.item_update(id, labels=dice.sample("abc", dice.randrange(3))),
             "move": lambda: account.item_move(id, section_id=self.phone.section(section)),
@@ -182,12 +186,17 @@ class World:
         pytest.fail(f"The boards never come to rest: {[*map(mirror.waiting, self.boards)]}")
 
 
+def without_page_title(criterion):
+    """A board that never saw the URL bare takes the link as it finds it."""
+    return criterion.removeprefix("[A page](").removesuffix(")")
+
+
 def view(board):
     tasks = {task.number: task for _, task in queries.as_tree(queries.select(board))}
     assert len({task.title.split()[0] for task in tasks.values()}) == len(tasks), "a task was doubled"
     return {
         task.title: {
-            "text": (task.description, task.criteria, task.details),
+            "text": (task.description, [*map(without_page_title, task.criteria)], task.details),
             "priority": task.priority,
             "tags": sorted(task.tags),
             "status": task.status,
@@ -235,12 +244,13 @@ def check_nothing_lost(world, tasks):
 
 
 def test_two_boards_and_todoist_converge(server, monkeypatch):
-    monkeypatch.setattr(client, "ATTEMPTS", 1)
+    monkeypatch.setattr(client.time, "sleep", lambda seconds: None)
 
     @settings(max_examples=EXAMPLES)
     @given(st.integers(1, EXAMPLES))
     def converges(seed):
         monkeypatch.setattr(os, "urandom", random.Random(seed).randbytes)  # ties are broken by UUID
+        monkeypatch.setattr(client, "ATTEMPTS", 1 + seed % 2)
         world = World(server, connection, random.Random(seed))
         world.play(15 + seed % 56)
         world.settle()

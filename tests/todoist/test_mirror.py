@@ -293,7 +293,10 @@ def test_comments_travel_once_and_without_code(planned, phone, desktop):
     planned.run("sync")
 
     sent = [footers.split(text)[0] for text in phone.comments("Story 1")]
-    assert sent == ["Use `Decimal`", "cart.py:3: 🟡 risk: (code) is (code).\n(code)\nCut at (code)"]
+    assert sent == [
+        "Use `Decimal`",
+        "cart.py:3: 🟡 risk\nThe rest is on the machine that wrote this: todori show T1",
+    ]
     assert [note["text"] for note in planned.task("Story 1")["comments"]] == [finding, "Use `Decimal`"]
     assert [note["author"] for note in desktop.link().task("Story 1")["comments"]] == ["user", "todori"]
 

@@ -60,14 +60,17 @@ def test_a_colleagues_text_is_shown_and_waits_for_the_users_yes(linked, phone):
     calculator.assert_built(linked.repo)
 
 
-def test_a_finding_reaches_todoist_without_the_code_that_it_quotes(linked, phone):
+def test_a_finding_reaches_todoist_as_its_place_and_severity(linked, phone):
     finding = "calc.py:1: 🟡 risk: overflows, `return factor * 2` has no bound. Add one."
     passes = linked.team.reviewer
     linked.team.reviewer = lambda job: passes(job).replace("No issues.", finding)
     linked.execute()
     assert "factor * 2" in linked.repo.task(TITLE)["comments"][-1]["text"]
-    assert "calc.py:1: 🟡 risk: overflows, (code)" in phone.comments(TITLE)[-1]
-    assert "factor" not in phone.comments(TITLE)[-1]
+    assert (
+        "calc.py:1: 🟡 risk\nThe rest is on the machine that wrote this: todori show T1"
+        in phone.comments(TITLE)[-1]
+    )
+    assert "overflows" not in phone.comments(TITLE)[-1]
 
 
 def test_offline_the_sprint_goes_on_and_catches_up_later(linked, phone, server, monkeypatch):

@@ -1,15 +1,18 @@
 """Noting what Todoist said to each command. A batch is no transaction, so each has its own fate."""
 
-from todori_core.board import queries
+from todori_core.board import history, queries
 from todori_core.board.store import Board
 from todori_core.text import one_line
-from todori_core.todoist import comments, pairs
+from todori_core.todoist import comments, footers, mapping, pairs
+from todori_core.todoist.card import Card
 from todori_core.todoist.commands import Command
 from todori_core.todoist.outbox import Batch
-from todori_core.todoist.resources import FULL_PROJECT, Refusal, Reply
+from todori_core.todoist.pairs import Pair
+from todori_core.todoist.resources import FULL_PROJECT, Refusal, Reply, asked_wait
 from todori_core.todoist.state import Link
 
 _UNANSWERED = Refusal(error="no answer", http_code=500)
+_FINAL = (400, 403, 404)
 _ADRIFT = "adrift"  # stands for the parent of a subtask that must be put back under its own
 
 
@@ -50,9 +53,19 @@ def are_final(batch: Batch, reply: Reply) -> bool:
         if answer == "ok":
             if command.kind.endswith("_add") and command.temp_id not in reply.temp_id_mapping:
                 return False
-        elif answer.http_code not in (400, 403, 404):
+        elif answer.http_code not in _FINAL:
             return False
     return True
+
+
+def retry_after(batch: Batch, reply: Reply) -> float:
+    """The longest wait that is asked for by a refusal that may pass."""
+    waits = [0.0]
+    for command in batch.commands:
+        answer = reply.sync_status.get(command.uuid, _UNANSWERED)
+        if answer != "ok" and answer.http_code not in _FINAL:
+            waits.append(asked_wait(answer.error_extra))
+    return max(waits)
 
 
 def moved_subtasks(board: Board, batch: Batch, reply: Reply) -> list[int]:
@@ -99,8 +112,24 @@ def _accept(board: Board, command: Command, reply: Reply) -> None:
             pair.item = None if pairs.of_item(board, item) else item
             pair.base, pair.attempt = pair.sent[0] if pair.item else None, pair.attempt + 1
         elif pair.base:
+            _note_replaced_text(board, pair, pair.base, command)
             pair.base = pair.base.taking(command.card, command.settles)
         pair.save(board)
+
+
+def _note_replaced_text(board: Board, pair: Pair, base: Card, command: Command) -> None:
+    """The history has the board's own earlier text. This adds Todoist's, where that was different."""
+    if pair.seen is None:
+        return
+    replaced = {}
+    for field, name in (("content", "Todoist's title"), ("description", "Todoist's description")):
+        if field in command.args:
+            versions = (getattr(pair.seen, field), mapping.written(base)[field], command.args[field])
+            theirs, ours, new = (footers.split(text)[0] for text in versions)
+            if theirs not in (ours, new):
+                replaced[name] = [theirs, new]
+    if replaced:
+        history.record(board, pair.task, "edited", replaced)
 
 
 def _reason(refusal: Refusal) -> str:

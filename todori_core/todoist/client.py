@@ -15,7 +15,15 @@ from todori_core.errors import TodoriError
 from todori_core.text import one_line
 from todori_core.todoist import credentials
 from todori_core.todoist.deadline import within
-from todori_core.todoist.resources import FULL_PROJECT, RESOURCE_TYPES, Item, ItemPage, Reply, without_nulls
+from todori_core.todoist.resources import (
+    FULL_PROJECT,
+    RESOURCE_TYPES,
+    Item,
+    ItemPage,
+    Reply,
+    asked_wait,
+    without_nulls,
+)
 from todori_core.todoist.state import FULL
 
 if TYPE_CHECKING:
@@ -43,11 +51,17 @@ class Trouble(TodoriError):
 
     def __init__(self, cause: str, next_step: str, status: int = 0, retry_after: float = 0) -> None:
         super().__init__(cause, next_step)
-        self.status, self.retry_after = status, retry_after
+        self.status = status
+        self.retry_after = retry_after if self.may_pass else 0  # final errors have one too
 
     @property
     def may_pass(self) -> bool:
         return self.status in (0, 408, 429) or self.status >= 500
+
+    @property
+    def is_timeout(self) -> bool:
+        """Ours, or that of Todoist, which gives a request 15 seconds."""
+        return self.status in (408, 504, 524)
 
 
 @contextmanager
@@ -64,6 +78,7 @@ def not_yet_linked() -> Iterator[None]:
 class Client:
     def __init__(self, token: str, *, patient: bool = True) -> None:
         self._token, self._origin = token, credentials.origin()
+        self.patient = patient
         self._seconds = PATIENT_SECONDS if patient else QUICK_SECONDS
         self._sdk: TodoistAPI | None = None
         try:
@@ -83,7 +98,7 @@ class Client:
         self._http.close()
 
     def sync(self, sync_token: str, commands: Sequence[dict[str, Any]] = (), project: str = "") -> Reply:
-        """Commands may be sent again, since each has a UUID. A full sync keeps the tasks of `project`."""
+        """Commands get one try, since by the next they may be stale. A full sync keeps `project`'s tasks."""
         form = {"sync_token": sync_token, "resource_types": json.dumps(RESOURCE_TYPES)}
         if commands:
             form["commands"] = json.dumps(commands, ensure_ascii=False)
@@ -98,7 +113,14 @@ class Client:
                 raise _unreadable()
             return reply
 
-        return self._call(ask, seconds)
+        return self._call(ask, seconds, attempts=1 if commands else ATTEMPTS)
+
+    def wait_out(self, trouble: Trouble, failures: int) -> None:
+        """Pause before another try, or raise the trouble after too many or before too long a pause."""
+        seconds = _pause(trouble.retry_after, failures)
+        if failures >= ATTEMPTS or seconds >= self._seconds:
+            raise trouble
+        time.sleep(seconds)
 
     def completed(self, project: str, since: datetime, until: datetime) -> Iterator[Item]:
         """The SDK cannot ask for one project's, and leaves out fields that the mirror needs."""
@@ -138,7 +160,7 @@ class Client:
 
         def pause(state: tenacity.RetryCallState) -> float:
             error = state.outcome and state.outcome.exception()
-            return max(getattr(error, "retry_after", 0), 0.15 * state.attempt_number**2)
+            return _pause(getattr(error, "retry_after", 0), state.attempt_number)
 
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(lambda error: isinstance(error, Trouble) and error.may_pass),
@@ -153,7 +175,7 @@ class Client:
         try:
             return within(seconds, call)
         except (TimeoutError, httpx.TimeoutException):
-            raise Trouble("Todoist did not answer in time.", LATER) from None
+            raise Trouble("Todoist did not answer in time.", LATER, 408) from None
         except httpx.HTTPStatusError as error:
             raise self._explain(error.response) from None
         except httpx.HTTPError:
@@ -165,23 +187,26 @@ class Client:
             raise _unreadable() from None
 
     def _explain(self, response: httpx.Response) -> Trouble:
-        status, body, wait = response.status_code, {}, 0.0
+        status, body = response.status_code, {}
         with suppress(ValueError, TypeError):
             body = dict(response.json())
         said = one_line(str(body.get("error", response.reason_phrase)).replace(self._token, "…"), 100)
         if status == 401:
             return Trouble("Todoist does not accept the token.", credentials.HOW_TO_LOG_IN, status)
+        wait = asked_wait(body.get("error_extra"), response.headers.get("Retry-After"))
         if status == 429:
-            with suppress(ValueError, TypeError, KeyError):
-                wait = float(response.headers.get("Retry-After") or body["error_extra"]["retry_after"])
-            wait = min(wait, 900) if wait > 0 else 1
+            wait = wait or 1
             return Trouble(f"Todoist's rate limit is reached, for about {wait:.0f} s.", LATER, status, wait)
         if body.get("error_tag") == "MAX_ITEMS_LIMIT_REACHED":
             return Trouble("Todoist refused a task.", FULL_PROJECT, status)
         if status == 403:
             advice = "Check your access to the project, and your plan's limits (5 projects on the free plan)."
             return Trouble(f"Todoist refused (403: {said}).", advice, status)
-        return Trouble(f"Todoist failed ({status}: {said}).", LATER, status)
+        return Trouble(f"Todoist failed ({status}: {said}).", LATER, status, wait)
+
+
+def _pause(retry_after: float, failures: int) -> float:
+    return max(retry_after, 0.15 * failures**2)
 
 
 def _fill_in_projects(response: httpx.Response) -> None:

@@ -7,10 +7,11 @@ from typing import Any
 from todori_core.board import changes, queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task
-from todori_core.todoist import comments, footers, mapping, pairs, sides
+from todori_core.todoist import addresses, comments, footers, mapping, pairs, sides
 from todori_core.todoist.card import PLACE, WRITTEN, Card
 from todori_core.todoist.mapping import derived_uuid
 from todori_core.todoist.pairs import Pair
+from todori_core.todoist.resources import Item
 from todori_core.todoist.state import Link
 
 
@@ -46,7 +47,10 @@ class UnitCommands:
         self.board, self.link, self.anchored = board, link, anchored
         self.tasks = [unit, *queries.descendants(board, unit)]
         self.pairs = {task.number: pairs.of_task(board, task.number) for task in self.tasks}
-        self.cards = {x.number: sides.ours(board, link, x, self.pairs[x.number]) for x in self.tasks}
+        self.cards = {}
+        for task in self.tasks:
+            pair = self.pairs[task.number]
+            self.cards[task.number] = _flag_first(pair, sides.ours(board, link, task, pair))
         self.ids = {number: pair.item for number, pair in self.pairs.items() if pair.exists}
         self.misplaced = {child for task in self.tasks for child in self._misplaced(task)}
 
@@ -70,7 +74,9 @@ class UnitCommands:
 
     def _add(self, task: Task, pair: Pair, card: Card) -> Command:
         args = mapping.written(card) | self._destination(task)
-        args |= {"project_id": self.link.project, "auto_parse_labels": False}
+        args["auto_parse_labels"] = False
+        if task.parent is None:  # a subtask that names its project too has been seen to lose its parent
+            args["project_id"] = self.link.project
         if task.parent is not None and not self.pairs[task.parent].exists:
             args["child_order"] = [x for x in self.tasks if x.parent == task.parent].index(task) + 1
         uuid = derived_uuid(self.link.project, self.link.board, pair.name, pair.attempt)
@@ -110,15 +116,35 @@ class UnitCommands:
         return []
 
 
+def _flag_first(pair: Pair, card: Card) -> Card:
+    """The card to send now. A new priority goes as the flag alone, which leaves the description as it is.
+
+    If the flag does not say the exact number, the next batch writes that into the description that the
+    answer shows, with whatever a person has typed there meanwhile.
+    """
+    base = pair.base
+    if not (pair.exists and base and pair.seen) or mapping.flag(card.priority) == mapping.flag(base.priority):
+        return card
+    flagged = card.model_copy(update={"priority": _priority_by_flag(pair.seen, card)})
+    return card if "description" in _update(pair, base, flagged) else flagged
+
+
+def _priority_by_flag(seen: Item, card: Card) -> int:
+    """The priority that the item would stand for, with the card's flag and its own description."""
+    return mapping.read(seen.model_copy(update={"priority": mapping.flag(card.priority)}))[0].priority
+
+
 def _update(pair: Pair, base: Card, card: Card) -> dict[str, Any]:
     """Only what changed is written, and a person's own layout of the text is kept."""
     changed = base.differences(card)
     if not changed:
         return {}
-    before, after = mapping.written(base), mapping.written(card)
+    before, after, seen = mapping.written(base), mapping.written(card), pair.seen
+    if seen and _priority_by_flag(seen, card) == card.priority:
+        before["description"] = mapping.written(base.taking(card, ("priority",)))["description"]
     update = {name: value for name, value in after.items() if value != before[name]}
-    if seen := pair.seen:
-        found = mapping.read(seen)[0]
+    if seen:
+        found = mapping.read(addresses.before_rewriting(seen, [base]))[0]
         if "description" in update and not found.differences(card) & {"description", "criteria"}:
             update["description"] = mapping.written(card, footers.split(seen.description)[0])["description"]
         if "checked" in changed and seen.content.startswith("* "):

@@ -4,7 +4,7 @@ from todori_core.board import changes
 from todori_core.board.store import Board
 from todori_core.board.task import Task
 from todori_core.text import one_line
-from todori_core.todoist import footers, prose, redaction, trust
+from todori_core.todoist import footers, own_comments, prose, trust
 from todori_core.todoist.mapping import derived_uuid
 from todori_core.todoist.resources import Note, moment
 from todori_core.todoist.state import Link
@@ -30,8 +30,7 @@ def note_lost(board: Board, task: int) -> None:
 def written(comment: dict[str, str], task: Task) -> str:
     text = comment["text"]
     if comment["author"] == TODORI:
-        ticket = "\n".join([task.title, task.description, *task.criteria])
-        text = redaction.without_code(prose.cut(text, MAX_COMMENT), ticket)
+        text = own_comments.outline(text, task.id)
     footer = footers.footer("Todori", comment["uuid"], {"by": comment["author"][:80]})
     return f"{prose.cut(text.strip(), MAX_COMMENT - len(footer) - 2)}\n\n{footer}"
 

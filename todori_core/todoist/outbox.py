@@ -14,7 +14,6 @@ from todori_core.todoist.commands import Command, UnitCommands, add_section
 from todori_core.todoist.resources import FULL_PROJECT, MAX_ACTIVE
 from todori_core.todoist.state import Link
 
-MAX_COMMANDS = 100
 MAX_BYTES = 1_000_000
 MAX_SECTIONS = 20
 _QUEUED_UNITS = """SELECT root, root NOT IN (SELECT task FROM todoist_pairs) AS new, json_group_array(number)
@@ -116,11 +115,12 @@ class Batch:
     def _take(self, commands: list[Command]) -> bool:
         """A unit is split only if it would not fit into any batch."""
         sizes = [len(quote_plus(json.dumps(x.as_json(), ensure_ascii=False))) + 4 for x in commands]
-        fits = len(self.commands) + len(commands) <= MAX_COMMANDS and self._bytes + sum(sizes) <= MAX_BYTES
+        most = self.link.batch_size
+        fits = len(self.commands) + len(commands) <= most and self._bytes + sum(sizes) <= MAX_BYTES
         if not fits and self.commands:
             return False
         for at, (command, size) in enumerate(zip(commands, sizes, strict=True)):
-            if len(self.commands) == MAX_COMMANDS or self._bytes + size > MAX_BYTES:
+            if len(self.commands) == most or self._bytes + size > MAX_BYTES:
                 self.unfinished = {command.places for command in commands[at:]}
                 break
             self.commands.append(command)

@@ -8,7 +8,9 @@ from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.clock import now
 from todori_core.todoist import (
+    addresses,
     comments,
+    footers,
     mapping,
     merging,
     pairs,
@@ -45,7 +47,7 @@ class Pull:
         self.shared = was_shared or link.shared
         link.collect(board)
         latest = {item.id: item for item in self.reply.items}
-        self.here = {x.id: x for x in latest.values() if x.project_id == link.project and not x.is_deleted}
+        self.here = {item.id: item for item in latest.values() if self._is_here(item)}
         for closed in [item for item in self.here.values() if item.checked]:
             self.here |= {item.id: item for item in pairs.closed_along(board, closed, latest)}
         merged = [self._take(item) for item in sorted(self.here.values(), key=self._parents_first)]
@@ -65,6 +67,34 @@ class Pull:
     def _matcher(self) -> Matcher:
         return Matcher(self.board, (mapping.read(x)[0] for x in self.here.values()), linking=self.linking)
 
+    def _is_here(self, item: Item) -> bool:
+        """A new subtask that has lost its parent may have landed in the Inbox."""
+        if item.is_deleted:
+            return False
+        return item.project_id == self.link.project or self._came_loose(item, self._pair_of(item))
+
+    def _came_loose(self, item: Item, pair: Pair | None) -> bool:
+        """Whether we added it as a subtask, and it has never been seen to be one."""
+        if pair is None or item.parent_id is not None or pair.item not in (None, item.id):
+            return False
+        return pair.seen is None and bool(pair.sent) and pair.sent[0].parent is not None
+
+    def _pair_of(self, item: Item) -> Pair | None:
+        """By its id, or else by the name in its footer."""
+        if pair := pairs.of_item(self.board, item.id):
+            return pair
+        number = pairs.task_named(self.board, footers.split(item.description)[1])
+        return None if number is None else pairs.of_task(self.board, number)
+
+    def _known_versions(self, item: Item) -> list[Card]:
+        pair = self._pair_of(item)
+        if pair is None:
+            return []
+        if pair.base:
+            return [pair.base, *pair.sent]
+        [task] = queries.in_order(self.board, [pair.task])
+        return pair.sent or [sides.ours(self.board, self.link, task, pair)]
+
     def _parents_first(self, item: Item) -> tuple[int, str, int]:
         """Of two tasks with one footer, the older is the original."""
         above, parent = set(), item.parent_id
@@ -76,11 +106,14 @@ class Pull:
 
     def _take(self, item: Item) -> int:
         board = self.board
-        found, intact = sides.theirs(board, self.link, item)
+        known = self._known_versions(item)
+        found, intact = sides.theirs(board, self.link, addresses.before_rewriting(item, known))
         pair = pairs.of_item(board, item.id) or self._adopt(item, found, intact)
         if pair is None:
             return self._create(item, found)
         theirs = found if intact else _with_footer_of(pair.base or Card(), found)
+        if self._came_loose(item, pair) and pair.base:
+            theirs = theirs.taking(pair.base, PLACE)  # and the next batch moves it there
         base = merging.known_version(pair.base or Card(), pair.sent, theirs)
         changed = base.differences(theirs) - {"name"}
         if pairs.is_deleted(board, pair.task) and (changed or pair.gone):

@@ -1,5 +1,6 @@
 """Todoist's answers, cut down to what the mirror uses. The user's token is among what is dropped."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
@@ -13,6 +14,8 @@ from pydantic import (
     model_validator,
 )
 
+LONGEST_WAIT = 900  # Todoist counts requests over 15 minutes
+
 
 def well_formed(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\r\n", "\n")
@@ -23,6 +26,16 @@ def moment(text: str) -> datetime | None:
         return datetime.fromisoformat(text).astimezone(UTC)
     except (ValueError, OverflowError):
         return None
+
+
+def asked_wait(error_extra: Any, header: str | None = None) -> float:
+    """The seconds of `Retry-After`, or else of `retry_after`. 0 if neither says."""
+    in_body = error_extra.get("retry_after") if isinstance(error_extra, dict) else None
+    for seconds in (header, in_body):
+        with suppress(TypeError, ValueError):
+            if float(seconds or 0) > 0:
+                return min(float(seconds or 0), LONGEST_WAIT)
+    return 0
 
 
 def without_nulls(data: Any) -> Any:
@@ -105,6 +118,7 @@ class Refusal(Answer):
     error_tag: Text = ""
     error_code: int = 0
     http_code: int = 0
+    error_extra: Any = None
 
     @property
     def is_not_found(self) -> bool:

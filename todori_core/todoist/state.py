@@ -11,6 +11,7 @@ from todori_core.text import listed
 
 ACTOR = "todoist"  # in the history of each change that came from there
 FULL = "*"  # the sync token that asks for everything
+MAX_COMMANDS = 100  # in one request
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Link(Versioned):
     cursor: int = 0
     queue: list[int] = field(default_factory=list)
     held: dict[str, str] = field(default_factory=dict)  # why a task could not be sent, by its id
+    batch_size: int = MAX_COMMANDS  # fewer after a batch has timed out, until all is sent
     trouble: str = ""
     quiet_until: float = 0  # Todoist asked to be left alone until then
 

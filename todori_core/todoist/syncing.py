@@ -15,7 +15,7 @@ from todori_core.todoist.client import LATER, Client, Trouble
 from todori_core.todoist.outbox import Batch
 from todori_core.todoist.pulling import Pull
 from todori_core.todoist.resources import Reply
-from todori_core.todoist.state import ACTOR, Link, require_link
+from todori_core.todoist.state import ACTOR, MAX_COMMANDS, Link, require_link
 from todori_core.workspace.files import locked
 from todori_core.workspace.project import Project
 
@@ -87,6 +87,7 @@ def _changing(board: Board) -> Iterator[Link]:
 class Sync:
     def __init__(self, board: Board, client: Client) -> None:
         self.board, self.client, self.report = board, client, Report()
+        self._failures = 0  # of writes, in a row
 
     def pull(self) -> None:
         reply = reading.changes(self.client, self.board, Link.load(self.board))
@@ -103,8 +104,10 @@ class Sync:
         tries: Counter[object] = Counter()
         skipped: set[int] = set()
         while batch := self._next_batch(skipped):
-            commands = [command.as_json() for command in batch.commands]
-            reply = reading.after_writing(self.client, self.board, batch.link, commands)
+            reply = self._send(batch)
+            if reply is None:
+                self.pull()  # the next batch starts from what Todoist holds now
+                continue
             refused = self._take_answers(batch, reply, skipped)
             for command in batch.commands:
                 signature = (command.kind, command.task, command.comment, command.args.get("name"))
@@ -112,12 +115,44 @@ class Sync:
                 if tries[signature] >= TRIES or (command.task in refused and answers.are_final(batch, reply)):
                     skipped.add(command.task)
             self.report.pushed |= {command.task for command in batch.commands} - refused - {0}
+            if seconds := answers.retry_after(batch, reply):
+                pause = Trouble(f"Todoist asks for a pause of {seconds:.0f} s.", LATER, 429, seconds)
+                self.client.wait_out(pause, failures=0)
+                self.pull()
         self.report.held = Link.load(self.board).held_lines()
+
+    def _send(self, batch: Batch) -> Reply | None:
+        """None if it failed in a way that may pass, and the time for another try has come."""
+        commands = [command.as_json() for command in batch.commands]
+        try:
+            reply = reading.after_writing(self.client, self.board, batch.link, commands)
+        except Trouble as trouble:
+            self._prepare_another_try(trouble, len(commands))
+            return None
+        self._failures = 0
+        return reply
+
+    def _prepare_another_try(self, trouble: Trouble, size: int) -> None:
+        """Raises the trouble if there is to be none in this sync. A smaller size holds for the next too."""
+        if not trouble.may_pass:
+            raise trouble
+        # A request that takes Todoist too long may also end in another error, or in none.
+        keeps_failing = self._failures > 0 and trouble.status != 429
+        if size > 1 and (trouble.is_timeout or keeps_failing):
+            with _changing(self.board) as link:
+                link.batch_size = size // 2
+        if trouble.is_timeout and not self.client.patient:
+            raise trouble  # a skill does not sit through a second one
+        if size == 1 or not trouble.is_timeout:
+            self._failures += 1
+        self.client.wait_out(trouble, self._failures)
 
     def _next_batch(self, skipped: set[int]) -> Batch | None:
         with _changing(self.board) as link:
             surroundings.follow_roles(self.board, link)
             batch = Batch(self.board, link, skipped)
+            if not batch.commands:
+                link.batch_size = MAX_COMMANDS
         return batch if batch.commands else None
 
     def _take_answers(self, batch: Batch, reply: Reply, skipped: set[int]) -> set[int]:

@@ -5,17 +5,22 @@ Shapes and rules follow the API v1 reference and the schemas of Doist's SDKs. No
 
 import copy
 import itertools
+import re
 from datetime import UTC, datetime, timedelta
 
 ME, COLLEAGUE = "1000001", "1000002"
 LIMITS = {"content": 500, "description": 16_383}
+BARE_URL = re.compile(r"(?<!\]\()https?://(?:[^\s()]|\(\w*\))*(?:[\w/]|\(\w*\))")
 KINDS = ("projects", "sections", "items", "notes")
 
 
 class Refused(Exception):
-    def __init__(self, http_code, tag, code=20):
+    def __init__(self, http_code, tag, code=20, retry_after=2):
         self.body = {"error": tag.replace("_", " ").capitalize(), "error_code": code, "error_tag": tag}
-        self.body |= {"http_code": http_code, "error_extra": {"retry_after": 2}}  # on final errors too
+        self.body |= {
+            "http_code": http_code,
+            "error_extra": {"retry_after": retry_after},
+        }  # on final errors too
 
 
 class Account:
@@ -30,6 +35,7 @@ class Account:
         self.children = "follow"  # or "stay" in the old section, or come "loose"
         self.terse = False  # says, and does, no more than the reference promises
         self.bare_deletions = False  # only the id is told
+        self.drops_parents = False  # of every new subtask, whatever it names
         self._ids = itertools.count(1)
         self._clock = datetime.now(UTC)
         self.project_add(name="Inbox", inbox_project=True)
@@ -122,6 +128,8 @@ class Account:
             self.change(resource, is_deleted=True)
 
     def item_add(self, content, project_id=None, section_id=None, parent_id=None, **values):
+        if parent_id and (self.drops_parents or (project_id and self.get("items", parent_id)["section_id"])):
+            parent_id = None  # todoist-sdk-typescript#309
         place = self._place(project_id or self.live("projects")[0]["id"], section_id, parent_id)
         self._require_room(place["project_id"])
         if "child_order" in values:
@@ -136,6 +144,13 @@ class Account:
             "items", "added_at", **item, user_id=ME, added_by_uid=self.user, assigned_by_uid=None,
             day_order=-1, is_collapsed=False, checked=False, completed_at=None, note_count=0,
         )  # fmt: skip
+
+    def fetch_page_titles(self, title="A page"):
+        """Some time after a write, the service turns each bare URL into a link. Its clients report that."""
+        for item in self.live("items"):
+            texts = {name: BARE_URL.sub(lambda url: f"[{title}]({url[0]})", item[name]) for name in LIMITS}
+            if not texts.items() <= item.items():
+                self.change(item, **texts)
 
     def item_update(self, id, **values):
         self.change(self.get("items", id), **self._checked(**values))

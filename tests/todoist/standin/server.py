@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -25,6 +26,8 @@ class Fault:
     stop_after: int | None = None  # the server dies after so many commands
     lose_reply: bool = False
     hang: bool = False  # applied, and then no answer until `Server.release` is set
+    retry_after: float = 0.01  # in the body of the error
+    meanwhile: Callable | None = None  # what a person does just before the request arrives
     writes_only: bool = False  # waits for a request that holds commands
 
 
@@ -38,6 +41,7 @@ class Server:
 
     def reset(self):
         self.account, self.requests, self.faults = Account(), [], []
+        self.commands_in_time = 100  # a larger batch takes too long
         self.forgotten_before = 0  # an older sync token gets a full sync
         self.stale = None  # (revision, resources) that the next full sync serves
 
@@ -91,10 +95,12 @@ class Server:
         account, commands = self.account, values.get("commands", [])
         if len(commands) > 100:
             raise Refused(400, "TOO_MANY_COMMANDS", 36)
+        if len(commands) > self.commands_in_time:
+            raise Refused(504, "GATEWAY_TIMEOUT", retry_after=0)
         reply = {"sync_status": {}, "temp_id_mapping": {}}
         for place, command in enumerate(commands[: fault.stop_after]):
             if place in fault.refuse and command["uuid"] not in account.executed:
-                status = Refused(500, "INTERNAL_ERROR", 1).body
+                status = Refused(500, "INTERNAL_ERROR", 1, fault.retry_after).body
             else:
                 status = account.execute(command, reply["temp_id_mapping"])
             reply["sync_status"][command["uuid"]] = status
@@ -137,11 +143,13 @@ class Handler(BaseHTTPRequestHandler):
         with todoist.lock:
             todoist.requests.append((self.command, path, values))
             fault = todoist.next_fault(values)
+            if fault.meanwhile:
+                fault.meanwhile()
             try:
                 if self.headers.get("Authorization") != f"Bearer {TOKEN}":
                     raise Refused(401, "UNAUTHORIZED", 477)
                 if fault.status or len(body) > 2**20:
-                    raise Refused(fault.status or 413, "ORDERED_FAULT")
+                    raise Refused(fault.status or 413, "ORDERED_FAULT", retry_after=fault.retry_after)
                 answer = todoist.answer(self.command, path, values, fault)
                 status, text = (204, "") if answer is None else (200, json.dumps(answer))
             except Refused as refusal:
