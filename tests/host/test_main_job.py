@@ -45,12 +45,8 @@ def test_a_spec_goes_through_all_four_skills_to_done(host, shop):
     assert not any(result.is_error for request in host.model.requests for result in request.results)
     assert not any("Criteria:" in request.text for request in host.model.requests_for("main"))
     assert shop.json("show", "T5")["build"]["rounds"] == 1
-    assert shop.json("show", "T1")["build"]["workers"][0] | {"model": ""} == {
-        "agent": "ae-architect",
-        "model": "",
-        "tokens": 120,
-        "overhead": 100,
-    }
+    first = shop.json("show", "T1")["build"]["workers"][0]
+    assert (first["agent"], first["tokens"], first["overhead"]) == ("ae-architect", 120, 100)
 
 
 @pytest.mark.thorough

@@ -20,17 +20,15 @@ def replay_proofs(smoke: Pass, scope: Scope, build: Build) -> list[ReplayedProof
         for entry in build.evidence
         if entry["grade"] == "proved" and entry["test"]
     ]
-    replayed: dict[str, ReplayedProof] = {}
-    # A ticket that came back has several commits, and a test may belong to any of them.
-    for commit in reversed(scope["commits"] or build.commits):
-        change = _change_since(smoke.scopes.git, commit, scope) if proofs else None
-        if change is None:
-            break
-        for replay in verifying.replay(smoke.scopes.project, smoke.checks, change, proofs, smoke.results):
-            # What follows the colon is the project's own output, which stays off the ticket.
-            shown = replay.shown.partition(": ")[0]
-            replayed[replay.test] = ReplayedProof(test=replay.test, holds=replay.holds, shown=shown)
-        proofs = [proof for proof in proofs if not replayed[proof.test]["holds"]]
+    if not proofs:
+        return []
+    last_commit = (scope["commits"] or build.commits)[-1]  # a squash leaves the branch none of its own
+    change = _change_since(smoke.scopes.git, last_commit, scope)
+    if change is None:
+        return []
+    replayed = {}
+    for replay in verifying.replay(smoke.scopes.project, smoke.checks, change, proofs, smoke.results):
+        replayed[replay.test] = ReplayedProof(test=replay.test, holds=replay.holds, shown=replay.shown)
     return list(replayed.values())
 
 

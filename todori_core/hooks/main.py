@@ -17,6 +17,7 @@ _SIGNS = {
     "prompt-submit": (b"<task-notification>",),
     # These come from the hooks module.
     "agent-spawn": (b"",),
+    "billed": (b"",),
     "progress": (b"",),
     "pauses": (b"",),
     "list-restore": (b"",),

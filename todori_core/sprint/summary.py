@@ -78,6 +78,7 @@ def sprint_lines(project: Project, board: Board, sprint: Sprint, audit_follows: 
         )
     if spent:
         lines.append(f"Sprint: {_tally(board, spent)}. {builds.cost_text(spent)}.")
+        lines += builds.bill_lines(spent)
     elif not left:
         lines.append(f"Nothing is in {board.roles['sprint']}. Fill it with /todoist-sprint.")
     for build in spent:
@@ -119,6 +120,7 @@ def _finished_builds(board: Board, sprint: Sprint) -> list[builds.Build]:
     finished = [build for task in sprint.finished if (build := builds.load(board, task))]
     for build in finished:
         del build.workers[: sprint.earlier_workers.get(task_id(build.task), 0)]
+        build.audit_workers.clear()  # those audits came before this sprint
     return finished
 
 

@@ -10,6 +10,8 @@ from todori_core.memory import branch_watch, builds
 from todori_core.memory.evidence import criteria_lines
 from todori_core.workspace.project import find_project
 
+NO_BILL = "No bill was recorded. These tokens are the sum of its workers' contexts."
+
 
 @click.command("show")
 @click.argument("reference", metavar="ID")
@@ -33,7 +35,9 @@ def command(reference: str, with_history: bool) -> None:
             "",
             f"Switch to its branch, or merge that. To build it again: todori move T{task.root} sprint",
         ]
-    lines += ["", f"Cost: {builds.cost_text([build])}"] if build else []
+    if build and (build.workers or build.audit_workers):
+        lines += ["", f"Cost: {builds.cost_text([build])}"]
+        lines += [f"  {line}" for line in builds.bill_lines([build]) or [NO_BILL]]
     if build and build.said:
         lines += ["", "From its workers", *(f"  {line}" for line in build.said)]
     if build and build.follow_ups:
@@ -41,6 +45,7 @@ def command(reference: str, with_history: bool) -> None:
     if build and build.failure:
         lines += ["", "Last failure", *(f"  {line}" for line in build.failure.splitlines())]
     data = {**task.as_json(), "subtasks": [child.id for child in subtasks], "build": spent}
+    data["bill"] = _bill_as_json(build) if build else None
     data["evidence"] = [
         {"criterion": entry["criterion"], "grade": entry["grade"], "test": entry["test"]} for entry in graded
     ]
@@ -48,6 +53,16 @@ def command(reference: str, with_history: bool) -> None:
         data["history"] = [asdict(event) | {"task": task.id} for event in events]
         lines += ["", "History", *(f"  {event}" for event in events)]
     emit(data, "\n".join(lines))
+
+
+def _bill_as_json(build: builds.Build) -> dict[str, object] | None:
+    if not (by_role := builds.bills_by_role([build])):
+        return None
+    return {
+        "roles": by_role,
+        "total": builds.total_bill([build]),
+        "unbilled_workers": builds.count_unbilled_workers([build]),
+    }
 
 
 def _todoist_url(board: Board, number: int) -> str | None:

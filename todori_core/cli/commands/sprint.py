@@ -60,7 +60,9 @@ def command(
             # Only the form that is printed: each budget's proposal may hold a whole long sprint.
             data: object = wants_json() and [sprint_text.as_json(offer, sizer, False) for offer in offers]
             lines = (
-                [] if data else [*mirror.describe_link(project, board), *sprint_text.overview(board, offers)]
+                []
+                if data
+                else [*mirror.describe_link(project, board), *sprint_text.overview(board, offers, sizer)]
             )
         else:
             proposal = sprint.propose(board, sizer, request)

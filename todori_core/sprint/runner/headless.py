@@ -15,6 +15,7 @@ from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.claude.headless_settings import for_workbench
 from todori_core.errors import TodoriError
+from todori_core.memory import bills
 from todori_core.sprint.runner import worker_plugin
 from todori_core.sprint.runner.events import emit
 from todori_core.sprint.runner.plan import Run
@@ -118,11 +119,14 @@ def _result(output: str) -> dict[str, Any]:
 def _account(project: Project, board: Board, assignment: Assignment, result: dict[str, Any]) -> None:
     cost, models = result.get("total_cost_usd", 0), result.get("modelUsage", {})
     model = max(models, key=lambda name: models[name].get("costUSD", 0), default="")
+    bill = usage.bill_from_result(result)
     with Run.changing(project, board) as run:
         run.cost += cost
         run.shares.pop(project.lane_key, None)
         usage.note_usage(board, assignment, model=model)
-    tokens = sum(count for name, count in result.get("usage", {}).items() if name.endswith("put_tokens"))
+        if models:
+            usage.note_bill(board, assignment, bill)
+    tokens = bills.count_tokens(bill)
     emit("worker-ended", assignment.task, agent=assignment.agent, model=model, tokens=tokens, cost=cost)
 
 
