@@ -16,17 +16,14 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str, limit: int | None = None) -> str:
+    """The text on one line. If that is too long, it is cut after a whole word, unless that loses half."""
     line = printable(" ".join(text.split()))
-    return line if limit is None or len(line) <= limit else line[: limit - 1].rstrip() + "…"
-
-
-def shortened(text: str, limit: int) -> str:
-    """The text on one line, and if that is too long, cut after a whole word."""
-    line = one_line(text)
-    if len(line) <= limit:
+    if limit is None or len(line) <= limit:
         return line
-    words = line[:limit].rpartition(" ")[0].rstrip(",;:")
-    return f"{words or line[: limit - 1]}…"
+    words = line[:limit].rpartition(" ")[0]
+    if len(words) < limit // 2:
+        words = line[: limit - 1]
+    return words.rstrip() + "…"
 
 
 def fenced(text: str, kind: str = "") -> str:

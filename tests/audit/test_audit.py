@@ -35,7 +35,7 @@ def test_a_failure_stays_until_it_is_sent_back_and_its_builder_reads_why(in_qa):
 def test_a_verdict_without_evidence_is_no_pass(in_qa):
     in_qa.team.reviewer = "No issues."
     assert "T1 NOT VERIFIED" in in_qa.review()
-    assert "No ticket has failed" in in_qa.step("review", "--send-back")
+    assert "No story has failed" in in_qa.step("review", "--send-back")
     assert_built(in_qa.repo)
     in_qa.team.reviewer = approves("calc.py")
     assert "1 moved to Done" in in_qa.review()
@@ -58,7 +58,7 @@ def test_the_checks_run_once_and_a_new_conversation_audits_nothing_twice(quick, 
     quick.review(until="ae-reviewer")
     quick.launch("ae-reviewer", "T2")
     later = Conversation(quick.repo, quick.team)
-    assert "A review is unfinished" in str(later.hook("session-start", source="clear"))
+    assert "An audit is unfinished" in str(later.hook("session-start", source="clear"))
     assert "2 moved to Done" in later.review()
     assert [job.task for job in quick.team.jobs_of("ae-reviewer")] == ["T2", "T3"]
     assert len(quick.team.jobs_of("ae-investigator")) == 2

@@ -14,7 +14,7 @@ def test_a_failure_goes_to_the_ticket_that_it_names_and_the_rest_to_the_reposito
     guilty, innocent = by_hand(repo, "Mine", files=["mine.py"]), by_hand(repo, "Sum", files=["calc.py"])
     said = tested.review()
     assert f"{guilty} FAILED: Mine\n  mine.py:1: ruff fails: F401" in said
-    assert said.count("charged to no ticket: ruff") == 1
+    assert said.count("charged to no story: ruff") == 1
     assert repo.tasks()[innocent]["proof"] == "audited-unchecked"
     assert "nobodys.py:1" in brief(tested, innocent) and "mine.py" not in brief(tested, innocent)
     assert repo.git("status", "--porcelain") == ""
@@ -41,7 +41,7 @@ def test_a_source_file_answers_for_tests_in_other_files(tested):
     )
     for name in ("raises.py", "wrong.py", "calc.py"):
         by_hand(repo, name, files=[name])
-    assert "charged to no ticket" not in tested.review()
+    assert "charged to no story" not in tested.review()
     assert last_comment(repo, "T2") == "Failed the audit.\ntests/test_a.py:5: pytest fails: test_a"
     assert last_comment(repo, "T3") == "Failed the audit.\ntests/test_b.py:5: pytest fails: test_b"
     assert columns(repo)["T4"] == "Done"
@@ -64,7 +64,7 @@ def test_a_ticket_with_no_known_files_waits_for_red_tests_to_find_an_owner(teste
     tested.repo.commit({"tests/test_old.py": RED})
     tested.team.investigator = "No match."
     unknown = by_hand(tested.repo, "Something")
-    assert "this ticket's files are unknown" in tested.review()
+    assert "this story's files are unknown" in tested.review()
     by_hand(tested.repo, "The owner", files=["tests/test_old.py"])
     assert f"{unknown} passed" in tested.review()
     assert len(tested.team.jobs_of("ae-reviewer", unknown)) == 1
@@ -106,7 +106,7 @@ def test_a_build_is_charged_for_its_error_and_not_for_a_warning(quick, output):
     repo, page = quick.repo, "src/(shop)/[id]/+page.txt"
     repo.commit({page: "", "log": output.format(page), **settings(pytest=False, build="cat log; false")})
     guilty, innocent = by_hand(repo, "Page", files=[page]), by_hand(repo, "Sum", files=["calc.py"])
-    assert "charged to no ticket" not in quick.review()
+    assert "charged to no story" not in quick.review()
     assert last_comment(repo, guilty) == f"Failed the audit.\n{page}:3: build fails"
     assert columns(repo)[innocent] == "Done"
 

@@ -30,7 +30,7 @@ def test_a_proved_ticket_whose_files_are_unchanged_needs_no_reviewer(proved):
     said = proved.review()
     assert proved.team.jobs == []
     assert (repo.tasks()["T1"]["proof"], grades(repo)) == ("audited", ["proved", "proved"])
-    assert "Code replayed 1 proof, and a reviewer judged 0 of 1 ticket." in said
+    assert "Code replayed 1 proof, and a reviewer judged 0 of 1 story." in said
     report = repo.read(".review-artifacts/report.html")
     for text in (said, last_comment(repo, "T1"), report):
         assert "Replayed 1 proof. Nothing was left to judge." in text
@@ -54,7 +54,7 @@ def test_a_later_story_in_the_same_files_has_the_earlier_one_judged(proved):
     proved.team.builder = builds(triple)
     proved.execute()
     proved.team.jobs.clear()
-    assert "Code replayed 2 proofs, and a reviewer judged 1 of 2 tickets." in proved.review()
+    assert "Code replayed 2 proofs, and a reviewer judged 1 of 2 stories." in proved.review()
     assert [job.task for job in proved.team.jobs] == ["T1"]
     assert "calc.py, tests/test_calc.py changed since the sprint's verdict" in brief(proved, "T1")
     assert (columns(proved.repo), grades(proved.repo)) == ({"T1": "Done", "T2": "Done"}, ["proved"] * 2)

@@ -146,7 +146,7 @@ def test_without_screenshots_a_ticket_stays_in_qa(quick, settings, reason):
     configure(quick.repo, **settings)
     task = by_hand(quick.repo, "A page", files=["calc.py"], routes=["/"])
     assert f"{task} NOT VERIFIED: A page\n  UI not verified: {reason}" in quick.review()
-    assert "No ticket has failed" in quick.step("review", "--send-back")
+    assert "No story has failed" in quick.step("review", "--send-back")
     assert columns(quick.repo)[task] == "QA"
 
 

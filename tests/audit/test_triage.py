@@ -79,7 +79,7 @@ def test_rerun_hands_the_conversation_to_execute(in_qa):
     assert decision(in_qa, "todori step") == "allow"
     in_qa.team.reviewer, in_qa.team.builder = approves("calc.py"), builds({"calc.py": DOUBLE + "# capped\n"})
     in_qa.execute()
-    assert "No ticket has failed" in in_qa.step("review", "--send-back")
+    assert "No story has failed" in in_qa.step("review", "--send-back")
     in_qa.review()
     assert "What was wrong in the last round:\n```\ncalc.py:6" in brief(in_qa, "T1")
 

@@ -167,7 +167,7 @@ def test_status_groups_by_owner_and_finds_what_needs_a_person(three, tmp_path):
     assert "T2 High: its worktree is gone" in text
     assert "T3 Middle: no change for" in text
     assert [line for line in text.splitlines() if line[0] != " "] == [
-        "@main (you)", "@side", "Free", "Just finished", "Looks abandoned", "Stuck",
+        "Next: /todoist-sprint", "@main (you)", "@side", "Free", "Just finished", "Looks abandoned", "Stuck",
     ]  # fmt: skip
 
 

@@ -272,7 +272,6 @@ def test_tags_and_statuses_as_people_type_them(repo):
     assert len(repo.json("list", "--tag", "#UI")) == 1
     assert repo.json("edit", "T1", "--untag", "#ui", "--status", "in_progress")["tags"] == []
     assert repo.json("edit", "T1", "--status", "Canceled")["status"] == "cancelled"
-    assert "70 high" in repo.run("edit", "T1", "--priority", "high", code=2).stderr
 
 
 def test_show_tells_where_a_task_came_from(repo):

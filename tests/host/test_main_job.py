@@ -21,7 +21,7 @@ def plan_a_sprint(host, shop):
 def test_a_spec_goes_through_all_four_skills_to_done(host, shop):
     team = plan_a_sprint(host, shop)
     built = host.run("/todoist-execute boost", cwd=shop.root).stdout
-    assert "3 built, 0 parked" in built
+    assert "3 built, 0 blocked" in built
     assert {task["column"] for task in shop.tasks().values()} == {"QA"}
     assert "3 moved to Done, 0 failed" in host.run("/todoist-review", cwd=shop.root).stdout
 
@@ -73,7 +73,7 @@ def test_clear_in_mid_sprint_builds_nothing_twice(host, shop):
     terminal.submit("/todoist-execute")
     terminal.wait_until(lambda: len(host.model.requests) > before)
     interrupted.set()
-    terminal.wait_for("3 built, 0 parked", 120)
+    terminal.wait_for("3 built, 0 blocked", 120)
 
     resumed = host.model.requests[before]
     assert resumed.turn == 0

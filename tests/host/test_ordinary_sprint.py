@@ -27,7 +27,7 @@ def test_in_a_terminal(host, mode):
     terminal.submit("/todoist-execute")
     terminal.accept("Let T2 add and install padding?", timeout=240)
     terminal.accept("Downwards")
-    terminal.wait_for("3 built, 0 parked", 240)
+    terminal.wait_for("3 built, 0 blocked", 240)
 
     for task in ("T1", "T2", "T3"):
         assert_built(repo, task)

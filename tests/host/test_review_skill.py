@@ -57,6 +57,6 @@ def test_failures_are_rebuilt_on_one_answer_with_no_permission_prompt(host):
     terminal.submit("/todoist-review")
     terminal.wait_for(CHOICES[1], 120)
     terminal.wait_until(lambda: CHOICES[1] not in terminal.screen() or terminal.press("Enter"))
-    terminal.wait_for("1 built, 0 parked", 120)
+    terminal.wait_for("1 built, 0 blocked", 120)
     calculator.assert_built(repo)
     assert "it overflows. Cap it." in team.jobs_of("ae-builder")[0].brief

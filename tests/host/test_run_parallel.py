@@ -154,7 +154,7 @@ def test_units_whose_files_do_not_overlap_go_first(host, calc, crew):
 
 def test_a_unit_that_needs_the_users_changed_file_waits_and_lands_with_no_new_build(host, calc, crew):
     calc.write({"calc.py": CALC + "# mine\n"})
-    said = host.todori("run", "--jobs", "2", "--json", cwd=calc.root, code=1).stdout
+    said = host.todori("run", "--jobs", "2", "--json", cwd=calc.root).stdout
     [unit] = [event for event in map(json.loads, said.splitlines()) if event["event"] == "unit"]
     assert unit["waits"] and "uncommitted changes in calc.py" in unit["text"]
     assert calc.read("calc.py") == CALC + "# mine\n"
@@ -208,7 +208,7 @@ def test_an_approved_dependency_reaches_the_users_checkout_and_the_next_unit(hos
     add_stories(calc, 1, "--after", "T1")
     manifest = {"package.json": '{"dependencies": {"padding": "file:../padding"}}'}
     crew.builder = builds(lambda job: manifest if job.task == "T1" else {"T2.txt": "built"})
-    assert "1 waiting for you" in host.todori("run", "--jobs", "2", cwd=calc.root, code=1).stdout
+    assert "1 waiting for you" in host.todori("run", "--jobs", "2", cwd=calc.root).stdout
     assert not (calc.root / "node_modules").exists()
     host.todori("approve", "T1", cwd=calc.root)
     host.todori("run", "--jobs", "2", cwd=calc.root)
@@ -247,7 +247,7 @@ def test_work_in_progress_survives_the_end_of_the_run(host, calc, crew, end, res
     ("meanwhile", "said"),
     [
         (lambda repo, task: repo.git("switch", "-qc", "hotfix"), "which is not checked out"),
-        (lambda repo, task: repo.run("move", task, "Backlog"), "its ticket was moved"),
+        (lambda repo, task: repo.run("move", task, "Backlog"), "it was moved"),
     ],
     ids=["branch", "ticket"],
 )

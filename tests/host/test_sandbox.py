@@ -25,7 +25,7 @@ def take_to_done(host, shop, leave_out):
     host.model.reply = WishlistTeam(shop.root).reply
     start, stories = shop.git("rev-parse", "HEAD"), 3 - len(leave_out)
     *_, built, audited = type_all_skills(host, shop, leave_out)
-    assert f"{stories} built, 0 parked" in built and f"{stories} moved to Done, 0 failed" in audited
+    assert f"{stories} built, 0 blocked" in built and f"{stories} moved to Done, 0 failed" in audited
     assert "NOT CHECKED" not in built + audited
     assert not any(result.is_error for request in host.model.requests for result in request.results)
     # The sandbox puts empty files in the checkout, which no commit may hold.

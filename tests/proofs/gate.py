@@ -8,7 +8,7 @@ from tests.support.repository import Repository
 from todori_core.board import changes, new_tasks
 from todori_core.board.store import Board
 from todori_core.checks.detection import detect_checks
-from todori_core.checks.showings import PROVING
+from todori_core.checks.showings import NOT_PROVING, PROVING
 from todori_core.sprint import transitions
 from todori_core.sprint.destination import Destination
 from todori_core.sprint.stages import check
@@ -73,7 +73,7 @@ def _count_as_installed(context):
 def _grade(context):
     """The reviewer cites every passing test in its brief, and accepts every concern."""
     gate = context.unit.gate
-    tests = [test for test, shown in gate.tests.items() if shown in (*PROVING, "passes-without", "untried")]
+    tests = [test for test, shown in gate.tests.items() if shown in (*PROVING, *NOT_PROVING, "untried")]
     lines = [f"ok 1 README.md:1 {test}" for test in tests or [""]]
     lines += [f"ok C{number} it is meant" for number, _ in enumerate(gate.concerns, 1)]
     verdict = parse_verdict("\n".join(lines), "/project", 1, len(gate.concerns))

@@ -115,7 +115,7 @@ def test_a_file_that_the_user_has_edited_since_stays_theirs(opened):
 def test_the_lanes_of_a_killed_run(opened):
     sprint = opened("lanes")
     repo = sprint.repo
-    assert "2 built, 0 parked" in sprint.execute()
+    assert "2 built, 0 blocked" in sprint.execute()
     assert_finished(repo)
     assert repo.git("show", "--format=", "--name-only").split() == ["half.txt", "rest.txt"]
     assert agents(sprint) == ["reviewer", "builder", "reviewer"]

@@ -108,7 +108,7 @@ def test_always_adds_it_to_the_settings(generating, at_once):
         repo.run("approve", "T1")
     assert "Added to allow_commands" in repo.run("approve", "T1", "--always").stdout
     assert repo.project.settings.allow_commands == [GENERATE]
-    assert "2 built, 0 parked" in generating.execute()
+    assert "2 built, 0 blocked" in generating.execute()
     assert repo.read("table.txt") == "row\nrow\n"
 
 

@@ -69,7 +69,7 @@ def test_plan_mode_in_mid_build_stops_the_sprint_and_costs_no_round(quick, event
     quick.hook(event, **builder, **write, last_assistant_message="blocked: I may only plan")
     step = {"tool_name": "Bash", "tool_input": {"command": "todori step"}}
     assert "Plan mode lets" in str(quick.hook("pre-tool-use", **step, permission_mode="plan"))
-    assert "1 built, 0 parked. " in (said := quick.execute()) and "0 fix rounds" in said
+    assert "1 built, 0 blocked. " in (said := quick.execute()) and "0 fix rounds" in said
 
 
 def test_a_release_that_is_too_old_is_refused_before_any_worker(quick, monkeypatch):

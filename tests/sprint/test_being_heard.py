@@ -22,15 +22,19 @@ def asks_after_writing(job):
 def test_a_question_parks_at_once_and_the_answer_continues_the_same_sprint(quick):
     repo, team = quick.repo, quick.team
     repo.run("add", "Second", "--column", "Sprint")
-    team.builder = lambda job: (asks_after_writing if job.task == "T1" else builds({"b.txt": "b"}))(job)
+    team.builder = lambda job: (
+        asks_after_writing if job.task == "T1" else builds({"b.txt": "b"}, "note: b")
+    )(job)
     said = quick.execute()
     assert_parked(repo, f"Waits for your answer: {QUESTION}")
     assert f"T1 asks: {QUESTION} To answer: todori retry T1 --hint 'ANSWER'" in said
-    assert "Sprint: 1 built, 0 parked, 1 waiting for you. 5,000 tokens, 0 fix rounds" in said
+    assert "Sprint: 1 built, 0 blocked, 1 waiting for you. 5,000 tokens, 0 fix rounds" in said
     assert "fail" not in (said + repo.run("show", "T1").stdout).lower()
 
     repo.run("retry", "T1", "--hint", ANSWER)
-    assert "Sprint: 2 built, 0 parked. 7,000 tokens, 0 fix rounds" in quick.execute()
+    assert "Sprint: 2 built, 0 blocked. 7,000 tokens, 0 fix rounds" in (later := quick.execute())
+    assert "T2 note:" in said
+    assert "T2 note:" not in later and "Read: the reviewer read the code" in later
     builder, reviewer = team.jobs[-2:]
     assert QUESTION in builder.brief and ANSWER in reviewer.brief
     assert repo.git("show", "--format=", "--name-only").split() == ["calc.py", "draft.txt"]

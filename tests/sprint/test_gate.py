@@ -228,7 +228,7 @@ def test_three_parked_in_a_row_stop_the_sprint_until_the_user_goes_on(quick):
     for title in ("Two", "Three", "Four"):
         quick.repo.run("add", title, "--column", "Sprint")
     quick.team.builder = builds(lambda job: HONEST if job.task == "T4" else {"calc.py": BROKEN})
-    assert "3 units in a row were parked" in quick.execute()
+    assert "3 stories in a row were blocked" in quick.execute()
     assert quick.step().endswith("NEXT stop\n")
     assert quick.repo.tasks()["T4"]["status"] == "pending"
     quick.execute()
@@ -257,7 +257,7 @@ def test_a_failing_test_that_the_ticket_names_must_be_mended(tested):
     tested.team.builder = builds(
         lambda job: {"calc.py": DOUBLE if job.attempt else DOUBLE.replace("2 *", "3 *")}
     )
-    assert "test_double, which the ticket names, still fails" in tested.execute()
+    assert "test_double, which the story names, still fails" in tested.execute()
     assert "tests/test_old.py::test_old" in tested.team.jobs[-1].brief
     assert_built(tested.repo)
 

@@ -120,10 +120,10 @@ def test_after_a_yes_it_is_still_the_same_sprint(adding):
     adding.repo.run("add", "Take notes", "--column", "Sprint")
     files = {"T1": {"package.json": WITH_PADDING}, "T2": {"notes.txt": "two\n"}}
     adding.team.builder = builds(lambda job: files[job.task])
-    assert "1 built, 0 parked, 1 waiting for you" in adding.execute()
+    assert "1 built, 0 blocked, 1 waiting for you" in adding.execute()
     adding.step()
     adding.repo.run("approve", "T1")
-    assert "2 built, 0 parked. 6,000 tokens" in adding.execute()
+    assert "2 built, 0 blocked. 6,000 tokens" in adding.execute()
 
 
 def test_only_the_user_can_say_yes(adding):

@@ -34,7 +34,7 @@ def test_a_story_becomes_one_commit_and_moves_to_qa_with_its_subtasks(tested):
         f"T1 built: Double a number ({repo.git('rev-parse', '--short=7', 'HEAD')}, 2 files, checks ok, "
         in said
     )
-    assert "1 built, 0 parked. 3,000 tokens, 0 fix rounds (haiku ×1, sonnet ×2)" in said
+    assert "1 built, 0 blocked. 3,000 tokens, 0 fix rounds (haiku ×1, sonnet ×2)" in said
     assert "Cost: 3,000 tokens" in repo.run("show", "T1").stdout
 
 

@@ -97,7 +97,7 @@ def test_a_worker_that_keeps_wrecking_its_workbench_is_not_paid_for_ever(quick):
         yield job.receipt(HONEST)
 
     quick.team.builder = wrecker
-    assert "T1 parked: its workbench was lost 3 times" in quick.execute()
+    assert "T1 blocked: its workbench was lost 3 times" in quick.execute()
     assert len(quick.team.jobs_of("ae-builder")) == 3
 
 

@@ -103,7 +103,7 @@ def test_git_hooks_run_and_see_only_the_unit(quick, tmp_path, messy):
     ("name", "script", "reason"),
     [
         ("pre-commit", "! grep double calc.py", "after 2 fix rounds, your pre-commit hook refuses"),
-        ("pre-commit", "echo not on main; exit 1", "Parked: your pre-commit hook refuses every commit"),
+        ("pre-commit", "echo not on main; exit 1", "Blocked: your pre-commit hook refuses every commit"),
         ("pre-commit", "echo '# again' >> calc.py; git add calc.py", "pre-commit hook rewrites calc.py"),
         ("pre-commit", "echo 'broken = 1' > calc.py; git add calc.py", "sum failed"),
         ("commit-msg", "exit 1", "commit-msg hook refuses"),

@@ -61,7 +61,7 @@ def test_after_a_commit_that_merges_cleanly_it_is_checked_and_reviewed_but_not_b
     quick.repo.write({"calc.py": MINE})
     quick.execute()
     quick.repo.git("commit", "-qam", "Mine")
-    assert "1 built, 0 parked. 4,000 tokens, 0 fix rounds" in quick.execute()
+    assert "1 built, 0 blocked. 4,000 tokens, 0 fix rounds" in quick.execute()
     assert quick.repo.read("calc.py") == "# mine\n" + DOUBLE
     assert agents(quick) == ["investigator", "builder", "reviewer", "reviewer"]
 
@@ -96,10 +96,10 @@ def test_the_sprint_goes_on_and_waiting_is_no_failure(quick):
     repo.write({f"T{number}.txt": "mine\n" for number in (1, 2, 3)})
     quick.team.builder = builds(lambda job: {f"{job.task}.txt": job.title})
     said = quick.execute()
-    assert "Sprint: 1 built, 0 parked, 3 waiting for you." in said and "in a row" not in said
+    assert "Sprint: 1 built, 0 blocked, 3 waiting for you." in said and "in a row" not in said
     assert "Last failure" not in repo.run("show", "T1").stdout
     repo.git("clean", "-qf")
-    assert "Sprint: 4 built, 0 parked." in quick.execute()
+    assert "Sprint: 4 built, 0 blocked." in quick.execute()
     assert len(quick.team.jobs) == 12  # a verdict holds across other units' commits
 
 
@@ -109,7 +109,7 @@ def test_a_hint_sends_it_back_to_its_builder(quick):
     quick.repo.run("retry", "T1", "--hint", "Put it in a file of its own.")
     quick.team.builder = builds({"calc.py": CALC, "tests/test_calc.py": HONEST["tests/test_calc.py"] + "#\n"})
     quick.execute(until="ae-builder")
-    assert "not parked" in quick.repo.run("retry", "T1", code=1).stderr
+    assert "not blocked" in quick.repo.run("retry", "T1", code=1).stderr
     quick.execute()
     assert_built(quick.repo)
     assert quick.repo.read("calc.py") == MINE

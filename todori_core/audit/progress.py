@@ -12,10 +12,10 @@ def unfinished(project: Project, board: Board) -> list[str]:
         return []
     if request := Request.load(project, board):
         named = one_line(" ".join(request.references), 100)
-        return [f"A review is unfinished. The user resumes it with /todoist-review {named}"]
+        return [f"An audit is unfinished. The user resumes it with /todoist-review {named}"]
     if not (waiting := queries.units_in(board, board.roles["qa"])):
         return []
     return [
-        f"A review is unfinished, with {counted(len(waiting), 'ticket')} in {board.roles['qa']}. "
+        f"An audit is unfinished, with {counted(len(waiting), 'story', 'stories')} in {board.roles['qa']}. "
         "The user resumes it with /todoist-review, which runs `todori review`."
     ]

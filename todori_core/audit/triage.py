@@ -87,12 +87,12 @@ def _summary(board: Board, results: list[Result], passes: list[Smoke]) -> list[s
     gaps += [reason for result in results for reason in result["case"]["unchecked"]]
     lines += dict.fromkeys(f"{NOT_CHECKED} {reason}" for reason in gaps)
     if red := sorted({check["name"] for smoke in passes for check in smoke["checks"] if check["unowned"]}):
-        lines.append(f"Failing in the repository, charged to no ticket: {', '.join(red)}. See: todori checks")
+        lines.append(f"Failing in the repository, charged to no story: {', '.join(red)}. See: todori checks")
     replayed = sum(len(result["case"]["replayed"]) for result in results)
     judged = sum(was_judged(result) for result in results)
     lines.append(
         f"Code replayed {counted(replayed, 'proof')}, "
-        f"and a reviewer judged {judged} of {counted(len(results), 'ticket')}."
+        f"and a reviewer judged {judged} of {counted(len(results), 'story', 'stories')}."
     )
     outcomes = [result["outcome"] for result in results]
     unverified = f", {outcomes.count('unverified')} not verified" if "unverified" in outcomes else ""

@@ -27,7 +27,7 @@ def send_back(project: Project, board: Board, references: list[str], rerun: bool
     invitation = Invitation.load(project, board)
     Invitation.remove(project, board)
     if not moved:
-        return Turn("stop", ["No ticket has failed."])
+        return Turn("stop", ["No story has failed."])
     said = f"Back in {board.roles['sprint']}: {moved}."
     if not rerun:
         return Turn("stop", [*todoist, said, "/todoist-execute builds them again."])

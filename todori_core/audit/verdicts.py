@@ -141,7 +141,7 @@ def _red_tests(case: Case, review: Review | None) -> list[str]:
     cited = {item["path"] for item in review["evidence"]} if review else set()
     if case["red_tests"] and case["scope"]["source"] in GUESSED and cited.isdisjoint(case["scope"]["files"]):
         return [
-            f"{', '.join(case['red_tests'])} fails, and this ticket's files are unknown, so it may be the "
+            f"{', '.join(case['red_tests'])} fails, and this story's files are unknown, so it may be the "
             "cause. See: todori checks"
         ]
     return []

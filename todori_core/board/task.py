@@ -14,6 +14,10 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 CLOSED: tuple[Status, ...] = ("done", "cancelled")
 DEFAULT_COLUMNS: dict[Role, str] = {"backlog": "Backlog", "sprint": "Sprint", "qa": "QA", "done": "Done"}
 DEFAULT_PRIORITY = 50
+PRIORITY_WORDS = {
+    "critical": 100, "urgent": 100, "p0": 100, "high": 75, "must": 75, "p1": 75,
+    "medium": 50, "normal": 50, "should": 50, "p2": 50, "low": 25, "could": 25, "p3": 25, "p4": 10,
+}  # fmt: skip
 
 
 def task_id(number: int) -> str:

@@ -103,7 +103,7 @@ class Prover:
             unloaded = []
             for test in (test for test in tests if test.id not in run.unrunnable):
                 if run.outcomes.get(test.id) == "passed":
-                    shown[test.id] = "passes-without"
+                    shown[test.id] = "passes-when-emptied"
                 elif self._own_failure(test, run):
                     shown[test.id] = "fails-when-emptied"
                 else:

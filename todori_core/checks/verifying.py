@@ -126,5 +126,5 @@ def _words(showing: Showing | None, failure: Failure | None) -> str:
     if showing is None:
         return "is not run by any of the project's checks"
     if failure and failure.message:
-        return f"{WORDS[showing]}: {one_line(failure.message)[:200]}"
+        return f"{WORDS[showing]}: {one_line(failure.message, 200)}"
     return WORDS[showing]

@@ -42,6 +42,25 @@ class Commands(click.Group):
             add_completions(command)
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from todori_core.cli.help_text import grouped
+
+        found = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+        shown = {name: command for name, command in found.items() if command and not command.hidden}
+        width = max(map(len, shown))
+        for heading, names in grouped(list(shown)).items():
+            room = formatter.width - width - 6
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(name.ljust(width), shown[name].get_short_help_str(room)) for name in names]
+                )
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """With no command, it shows the status."""
+        if args in ([], ["--json"]) and not ctx.resilient_parsing:
+            args = ["status", *args]
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         from todori_core.cli.aftercare import looked_after
         from todori_core.workspace.files import explain
@@ -66,7 +85,10 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="todori %(version)s")
 def todori() -> None:
-    """From a spec to reviewed commits, on a board that agents and people share."""
+    """From a wish or a spec to proved, reviewed commits.
+
+    With no command, it shows what waits for you, and what to type next.
+    """
 
 
 def main() -> None:

@@ -1,10 +1,10 @@
 """Options that several commands share."""
 
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
-from todori_core.board.task import STATUSES, status_named
+from todori_core.board.task import PRIORITY_WORDS, STATUSES, status_named
 
 
 class TextCommand(click.Command):
@@ -22,12 +22,17 @@ class TextCommand(click.Command):
 
 
 class _Priority(click.IntRange):
+    """A number, or one of the words that plans take."""
+
+    name = "priority"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(PRIORITY_WORDS.get(str(value).strip().lower(), value), param, ctx)
+
     def fail(
         self, message: str, param: click.Parameter | None = None, ctx: click.Context | None = None
     ) -> NoReturn:
-        super().fail(
-            "Give a whole number from 0 to 100: 90 is critical, 70 high, 40 medium, 20 low.", param, ctx
-        )
+        super().fail("Give a whole number from 0 to 100, or critical, high, medium or low.", param, ctx)
 
 
 class _Status(click.Choice[str]):

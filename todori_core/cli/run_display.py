@@ -18,7 +18,8 @@ from todori_core.sprint.runner.running import Listener
 from todori_core.text import one_line, printable
 
 _WAITING = "waits for you"
-_STYLES = {"built": "green", "parked": "red", "shelved": "yellow", _WAITING: "yellow"}
+_ENDINGS = {"built": "built", "parked": "blocked", "shelved": "put aside", "undone": "undone"}
+_STYLES = {"built": "green", "blocked": "red", "put aside": "yellow", _WAITING: "yellow"}
 
 
 @dataclass
@@ -71,7 +72,8 @@ def _update(row: Row, event: Event) -> None:
     match event["event"]:
         case "stage":
             row.title, row.ended = event["title"], None
-            row.stage = event["stage"] + (f", fix {event['round']}" if event["round"] else "")
+            stage: str = event["stage"].replace("park", "stop")
+            row.stage = stage + (f", fix {event['round']}" if event["round"] else "")
         case "worker-started" if row.ended or not row.stage:
             row.stage = "audit"
         case "worker-ended":
@@ -79,7 +81,8 @@ def _update(row: Row, event: Event) -> None:
             if row.stage == "audit":
                 row.stage, row.ended = "audited", row.ended or time.monotonic()
         case "unit":
-            row.stage, row.ended = _WAITING if event["waits"] else event["outcome"], time.monotonic()
+            row.stage = _WAITING if event["waits"] else _ENDINGS[event["outcome"]]
+            row.ended = time.monotonic()
 
 
 def _table(rows: dict[str, Row]) -> Table:
@@ -90,7 +93,7 @@ def _table(rows: dict[str, Row]) -> Table:
         "Cost": f"${sum(row.cost for _, row in shown):.2f}",
     }
     numbers = [Column(name, total, justify="right", no_wrap=True) for name, total in figures.items()]
-    names = [Column(name, no_wrap=True, max_width=32) for name in ("Unit", "Title", "Stage")]
+    names = [Column(name, no_wrap=True, max_width=32) for name in ("Story", "Title", "Stage")]
     table = Table(*names, *numbers, box=None, show_header=bool(shown), show_footer=len(shown) > 1)
     for task, row in shown[-16:]:
         minutes, seconds = divmod(int((row.ended or time.monotonic()) - row.began), 60)

@@ -2,7 +2,16 @@
 
 from todori_core.board.overview import Overview
 from todori_core.cli.task_text import task_line
-from todori_core.text import one_line
+from todori_core.sprint.waiting import Need
+from todori_core.text import abridged, one_line
+
+LISTED = 20
+
+
+def waiting_lines(needs: list[Need], next_command: str) -> list[str]:
+    lines = [f"  {line}" for line in abridged([str(need) for need in needs], LISTED)]
+    heading = ["Waiting for you"] if needs else []
+    return [*heading, *lines, f"Next: {next_command}"]
 
 
 def status_lines(view: Overview, you: str) -> list[str]:

@@ -13,15 +13,21 @@ def handle(payload: dict[str, object]) -> dict[str, object] | None:
     if os.environ.get("TODORI_WORKER") or agent.startswith("ae-"):
         return None
     plugin_root.keep_current()
-    folder, text = os.path.realpath(str(payload.get("cwd") or os.getcwd())), ""
+    folder = os.path.realpath(str(payload.get("cwd") or os.getcwd()))
+    text = for_user = ""
     if not payload.get("agent_id") and _may_have_state(folder):
         from todori_core.hooks.sprint_state import describe
 
-        text = describe(folder)
+        text, for_user = describe(folder)
     text = "\n".join(filter(None, [text, list_start.reminder(payload, HOST_LIMIT - len(text))]))
     if not text:
         return None
-    return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
+    answer: dict[str, object] = {
+        "hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}
+    }
+    if for_user and payload.get("source") != "compact":  # a compaction is no coming back
+        answer["systemMessage"] = for_user
+    return answer
 
 
 def _may_have_state(folder: str) -> bool:

@@ -12,6 +12,12 @@ Grade = Literal[
     "read",  # the reviewer pointed at a line, and nothing ran
 ]
 GRADES: tuple[Grade, ...] = get_args(Grade)  # the strongest comes first
+_MEANINGS: dict[Grade, str] = {
+    "proved": "its test passes with the change and fails without it",
+    "seen": "a walk through the running app passed",
+    "tested": "its test passes, but was not shown to need the change",
+    "read": "the reviewer read the code, and no test shows it",
+}
 
 
 class Evidence(TypedDict):
@@ -31,6 +37,13 @@ def label_of_grades(grades: list[str]) -> str:
     noun = "criterion" if len(grades) == 1 else "criteria"
     others = [f"{counts[grade]} {grade}" for grade in GRADES if grade != "proved" and counts[grade]]
     return ", ".join([f"{counts['proved']} of {len(grades)} {noun} proved", *others])
+
+
+def legend(evidence: list[Evidence]) -> list[str]:
+    """A line that says what these grades mean, or none if there are none."""
+    given = {entry["grade"] for entry in evidence}
+    sentences = [f"{grade.capitalize()}: {_MEANINGS[grade]}." for grade in GRADES if grade in given]
+    return [" ".join(sentences)] if sentences else []
 
 
 def criteria_lines(criteria: list[str], evidence: list[Evidence]) -> list[str]:

@@ -14,16 +14,12 @@ from pydantic import (
     model_validator,
 )
 
-from todori_core.board.task import DEFAULT_PRIORITY
+from todori_core.board.task import DEFAULT_PRIORITY, PRIORITY_WORDS
 from todori_core.planning.stories import LAYERS, inside_project
 from todori_core.text import folded, one_line
 from todori_core.workers.ticket import KINDS, Kind
 
 MAX_STORIES = 1_000
-PRIORITY_WORDS = {
-    "critical": 100, "urgent": 100, "p0": 100, "high": 75, "must": 75, "p1": 75,
-    "medium": 50, "normal": 50, "should": 50, "p2": 50, "low": 25, "could": 25, "p3": 25, "p4": 10,
-}  # fmt: skip
 LAYER_WORDS = {
     "database": "db", "data": "db", "model": "db", "schema": "db", "backend": "api", "logic": "api",
     "service": "api", "frontend": "ui", "cli": "ui", "test": "tests", "testing": "tests",

@@ -20,7 +20,7 @@ def retry(project: Project, board: Board, task: Task, hint: str, *, afresh: bool
     shelved = shelf.look(board, task.number) or _from_kept_attempt(board, task)
     if task.status != "blocked" and not (shelved and shelved.parking.kind == "files"):
         raise TodoriError(
-            f"{task.id} is {task.status}, not parked.", f"To build it: todori move {task.id} sprint"
+            f"{task.id} is {task.status}, not blocked.", f"To build it: todori move {task.id} sprint"
         )
     with board.transaction():
         if afresh or not shelved:
@@ -36,7 +36,7 @@ def retry(project: Project, board: Board, task: Task, hint: str, *, afresh: bool
 def question(board: Board, task: Task) -> str:
     """What `approve` would allow, for the user to read."""
     if author := trust.awaits_approval(board, task):
-        return f"Build this ticket, with text from {author}?\n{trust.show_text(board, task)}"
+        return f"Build this story, with text from {author}?\n{trust.show_text(board, task)}"
     request, questions = approvals.asked(board, task.number), []
     if request.dependencies:
         questions.append(f"Let {task.id} add and install {one_line(', '.join(request.dependencies))}?")

@@ -29,7 +29,7 @@ def free_parked_ref(git: Git, task: int) -> str:
 
 def park(git: Git, unit: Unit) -> None:
     """Keep the attempt under the unit's parked ref, as a commit that says why."""
-    message = f"Parked attempt at {task_id(unit.task)}\n\n{unit.parking.reason}\n"
+    message = f"Blocked attempt at {task_id(unit.task)}\n\n{unit.parking.reason}\n"
     tree, parent = f"{unit.attempt.commit}^{{tree}}", unit.attempt.base
     commit = git("commit-tree", "--no-gpg-sign", "-p", parent, tree, stdin=message.encode())
     git("update-ref", unit.parking.ref, commit)

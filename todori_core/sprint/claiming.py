@@ -9,7 +9,16 @@ from todori_core.board.store import Board
 from todori_core.board.task import Task
 from todori_core.memory import branch_watch, builds, move_log, off_branch
 from todori_core.sprint import attempts, preflight, shelf
-from todori_core.sprint.state import PARKED_IN_A_ROW, PausedSprint, Route, Rules, SingleTicket, Sprint, Unit
+from todori_core.sprint.state import (
+    PARKED_IN_A_ROW,
+    SUSPENDED,
+    PausedSprint,
+    Route,
+    Rules,
+    SingleTicket,
+    Sprint,
+    Unit,
+)
 from todori_core.todoist import trust
 from todori_core.workers import assignment as assignments
 from todori_core.workers import roles
@@ -21,7 +30,7 @@ from todori_core.workspace.project import Project
 CHOICE = 100  # enough for parallel jobs to find units that do not overlap
 _READY = f"""SELECT number FROM tasks WHERE column_name = :column AND +parent IS NULL AND deleted IS NULL
     AND NOT waiting AND status IN ('pending', 'in-progress') AND {queries.NOT_HELD_BY_OTHERS}"""
-_BEST_FIRST = f"ORDER BY number IN ({shelf.SUSPENDED}) DESC, effective_priority DESC, position, number"
+_BEST_FIRST = f"ORDER BY number IN ({SUSPENDED}) DESC, effective_priority DESC, position, number"
 
 
 def candidates(

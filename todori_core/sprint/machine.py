@@ -118,9 +118,9 @@ def _interruption(context: Context) -> Event | None:
     task = queries.lookup(board, unit.task)
     held = (board.roles["sprint"], "in-progress", unit.owner, None)
     if not task or task.waits_on or (task.column, task.status, task.assignee, task.parent) != held:
-        return parked("its ticket was moved, closed, reassigned or made to wait in mid-build", "withdrawn")
+        return parked("it was moved, closed, reassigned or made to wait in mid-build", "withdrawn")
     if trust.awaits_approval(board, task):
-        return parked("someone else changed its ticket in mid-build", "withdrawn")
+        return parked("someone else changed it in mid-build", "withdrawn")
     single = SingleTicket.load(context.project, board)
     if single and single.task != unit.task and not unit.commit:  # one that has begun to land goes on
         return parked(f"{task_id(single.task)} is built first", "suspended")

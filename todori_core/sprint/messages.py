@@ -7,7 +7,7 @@ from todori_core.checks import trailers
 from todori_core.memory import builds, evidence
 from todori_core.sprint.state import Review
 from todori_core.sprint.wishes import headline
-from todori_core.text import one_line, shortened
+from todori_core.text import one_line
 from todori_core.workers.receipts import path_of
 from todori_core.workers.ticket import Ticket
 from todori_core.workspace.git import Git
@@ -38,7 +38,7 @@ def _criteria(ticket: Ticket, review: Review) -> list[str]:
         return []
     lines = [f"{evidence.label(review.evidence)}:"]
     for criterion, entry in zip(ticket.criteria, review.evidence, strict=True):
-        lines.append(_wrapped(f"{entry['criterion']}. ", shortened(criterion, STORY_LENGTH)))
+        lines.append(_wrapped(f"{entry['criterion']}. ", one_line(criterion, STORY_LENGTH)))
         lines.append(_wrapped(f"   {entry['grade']}: ", one_line(entry["test"] or entry["place"])))
     return lines
 
@@ -55,7 +55,7 @@ def _wrapped(opening: str, text: str) -> str:
 
 def _subject(project: Project, ticket: Ticket) -> str:
     task = ticket.task
-    title = shortened(task.title, 80)
+    title = one_line(task.title, 80)
     if ticket.new_revisions:
         title = headline(ticket.new_revisions[-1])
     values = {

@@ -10,6 +10,7 @@ from todori_core.board.store import Board
 from todori_core.board.task import task_id
 from todori_core.errors import TodoriError
 from todori_core.languages.check import Check
+from todori_core.sprint.branches import is_default
 from todori_core.sprint.state import Sprint, Unit
 from todori_core.workers.news import News
 from todori_core.workers.stored import Stored
@@ -42,7 +43,7 @@ def require_committable(project: Project) -> str:
     require_good_start(replace(project, started_in=None))  # in mid-sprint, a command may run anywhere
     if project.git_dir is None:
         raise TodoriError(
-            "This is not a git repository, and each unit ends in a commit.", "Run git init and commit."
+            "This is not a git repository, and each story ends in a commit.", "Run git init and commit."
         )
     if tuple(map(int, re.findall(r"\d+", git("version"))[:2])) < MINIMUM_GIT:
         raise TodoriError(f"{git('version')} is too old.", "Install git 2.38 or later.")
@@ -65,7 +66,7 @@ def require_branch(current: str | None, unit: Unit) -> None:
     if current != unit.branch:
         raise TodoriError(
             f"{task_id(unit.task)} is being built on the branch {unit.branch}, which is not checked out.",
-            f"Go back to it, or give the unit up with: todori move {task_id(unit.task)} backlog",
+            f"Go back to it, or give the story up with: todori move {task_id(unit.task)} backlog",
         )
 
 
@@ -76,7 +77,7 @@ def require_runnable(checks: list[Check]) -> None:
         raise TodoriError(
             "\n".join(
                 [
-                    "No unit could be checked, since a tool is missing:",
+                    "No story could be checked, since a tool is missing:",
                     *(f"{c.name}: {c.missing}" for c in missing),
                 ]
             ),
@@ -91,7 +92,7 @@ def describe(project: Project, board: Board) -> list[str]:
     from todori_core.todoist import mirror, offers
 
     require_good_start(project)
-    lines = mirror.catch_up(project, board) if mirror.is_linked(board) else [offers.LOCAL]
+    lines = mirror.catch_up(project, board) if mirror.is_linked(board) else offers.local_notice(project)
     if not queries.unit_numbers_in(board, board.roles["sprint"]) or Unit.load(project, board):
         return lines
     branch, checks = require_committable(project), detect_checks(project)
@@ -99,7 +100,7 @@ def describe(project: Project, board: Board) -> list[str]:
     lines += [f"Warning: {reason}" for reason in unchecked(checks, [])]
     attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
     begun = (Sprint.load(project, board) or Sprint()).finished or BranchOffer.load(project, board)
-    if attended and not begun and _is_default(Git(project.root), branch):
+    if attended and not begun and is_default(Git(project.root), branch):
         BranchOffer().save(project, board)
         lines.append(f"This is the default branch, {branch}: offer a sprint branch.")
     return lines
@@ -108,15 +109,9 @@ def describe(project: Project, board: Board) -> list[str]:
 def start_branch(project: Project, board: Board) -> None:
     """Leave the default branch for a new one. Elsewhere, and in the middle of a unit, do nothing."""
     git = Git(project.root)
-    if not Unit.load(project, board) and _is_default(git, require_committable(project)):
+    if not Unit.load(project, board) and is_default(git, require_committable(project)):
         taken = git("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split()
         names = (f"sprint-{date.today()}{f'-{n}' if n > 1 else ''}" for n in range(1, len(taken) + 2))
         name = next(name for name in names if name not in taken)
         git("switch", "--quiet", "--no-track", "--create", name)
         News.tell(project, board, f"The commits go on the new branch {name}.")
-
-
-def _is_default(git: Git, branch: str) -> bool:
-    if remote_head := git.optional("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
-        return remote_head == f"refs/remotes/origin/{branch}"
-    return branch in ("main", "master", "trunk", git.optional("config", "init.defaultBranch"))

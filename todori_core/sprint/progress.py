@@ -3,7 +3,7 @@
 from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
-from todori_core.sprint.state import SingleTicket, Sprint, Stage, Unit
+from todori_core.sprint.state import SUSPENDED, SingleTicket, Sprint, Stage, Unit
 from todori_core.text import counted, one_line
 from todori_core.workspace.project import Project
 
@@ -19,16 +19,35 @@ _DOING: dict[Stage, str] = {
 
 def unfinished(project: Project, board: Board) -> list[str]:
     """For a new conversation."""
-    if unit := Unit.load(project, board):
+    place, command = _place_and_command(project, board)
+    if command == "/todoist-execute":  # after a compaction, the model must know what the skill ran
+        command += ", which runs `todori step`."
+    return [f"{place}. The user resumes it with {command}"] if place else []
+
+
+def resuming_command(project: Project, board: Board) -> str:
+    """What the user types to go on with the work that is under way. Empty if there is none."""
+    return _place_and_command(project, board)[1]
+
+
+def _place_and_command(project: Project, board: Board) -> tuple[str, str]:
+    unit, single = Unit.load(project, board), SingleTicket.load(project, board)
+    wished = queries.lookup(board, single.task) if single else None
+    if single and wished and wished.live and wished.status != "blocked":
+        return f'{wished.id} "{one_line(wished.title, 80)}" is unfinished', f"{single.command} {wished.id}"
+    if unit:
         place = f'{task_id(unit.task)} "{one_line(unit.title, 80)}" is in progress, at the {unit.stage} stage'
-    elif (sprint := Sprint.load(project, board)) and sprint.finished:
-        left = queries.unit_numbers_in(board, board.roles["sprint"], "pending")
-        if not left:
-            return []
-        place = f"A sprint has {counted(len(left), 'unit')} left"
-    else:
-        return []
-    return [f"{place}. The user resumes it with /todoist-execute, which runs `todori step`."]
+        return place, "/todoist-execute"
+    for task in queries.select(board, f"live AND number IN ({SUSPENDED})", limit=1):
+        return f'{task.id} "{one_line(task.title, 80)}" was put aside in mid-build', "/todoist-execute"
+    sprint = Sprint.load(project, board)
+    if (
+        sprint
+        and sprint.finished
+        and (left := queries.unit_numbers_in(board, board.roles["sprint"], "pending"))
+    ):
+        return f"A sprint has {counted(len(left), 'story', 'stories')} left", "/todoist-execute"
+    return "", ""
 
 
 def current_stage(project: Project, board: Board) -> str:

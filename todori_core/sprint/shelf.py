@@ -9,10 +9,6 @@ from todori_core.sprint.state import Attempt, Unit
 from todori_core.workspace.checkouts.snapshots import commit_of
 from todori_core.workspace.git import Git
 
-# The numbers of the units that `todori do` has interrupted.
-SUSPENDED = """SELECT CAST(key AS INTEGER) FROM records
-    WHERE kind = 'shelf' AND json_valid(data) AND json_extract(data, '$.parking.kind') = 'suspended'"""
-
 
 def put(board: Board, unit: Unit) -> None:
     records.save(board, "shelf", str(unit.task), unit.to_document())

@@ -19,7 +19,7 @@ from todori_core.workers.ticket import HINT, Ticket
 from todori_core.workspace.project import Project
 
 
-def begin(project: Project, board: Board, wish: Wish) -> None:
+def begin(project: Project, board: Board, wish: Wish, command: str = SingleTicket.command) -> None:
     """Make or find the wish's ticket, and have the pipeline build nothing else."""
     from todori_core.checks.detection import detect_checks
 
@@ -32,7 +32,7 @@ def begin(project: Project, board: Board, wish: Wish) -> None:
                 f"{task.id} waits on {task_ids(task.waits_on)}.",
                 f"Build that first: todori do {task_id(task.waits_on[0])}",
             )
-        SingleTicket(task=task.number, boost=wish.boost).save(project, board)
+        SingleTicket(task=task.number, boost=wish.boost, command=command).save(project, board)
         if task.status == "blocked":
             answers.retry(project, board, task, hint="")
         elif task.column != board.roles["sprint"] or task.status == "deferred":
@@ -47,8 +47,8 @@ def begin_typed(project: Project, board: Board, typed: TypedWish) -> None:
     if driving and driving.session not in ("", typed.session):
         return
     text = wishes.full_text(typed.wish.text, Path(typed.folder))
-    begin(project, board, replace(typed.wish, text=text))  # if it is refused, so is the next step
-    TypedWish.remove(project, board)
+    begin(project, board, replace(typed.wish, text=text), "/todori-do")
+    TypedWish.remove(project, board)  # only now, so that no step after a refusal builds the sprint
 
 
 def give_way(project: Project, board: Board) -> None:

@@ -26,6 +26,9 @@ FIX_ROUNDS = 2
 PARKED_IN_A_ROW = 3
 LOST_WORKBENCHES = 3
 OLD_FAILURES = "has only old failures"  # a check's status
+# SQL for the numbers of the units that `todori do` has interrupted.
+SUSPENDED = """SELECT CAST(key AS INTEGER) FROM records
+    WHERE kind = 'shelf' AND json_valid(data) AND json_extract(data, '$.parking.kind') = 'suspended'"""
 
 
 @dataclass
@@ -186,6 +189,7 @@ class SingleTicket(Sprint):
     kind = "single-ticket"
 
     task: int = 0
+    command: str = "todori do"  # as the user typed it
 
 
 @dataclass

@@ -4,10 +4,9 @@ from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id, task_ids
 from todori_core.memory import builds, evidence, off_branch
-from todori_core.sprint import approvals, shelf
+from todori_core.sprint import needs, shelf
 from todori_core.sprint.state import OLD_FAILURES, PARKED_IN_A_ROW, SingleTicket, Sprint, Unit
-from todori_core.text import abridged, counted, listed, one_line, shortened
-from todori_core.todoist import trust
+from todori_core.text import abridged, counted, listed, one_line
 from todori_core.workers.receipts import prose_lines
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
@@ -28,7 +27,7 @@ def built_line(unit: Unit, files: int, follow_ups: list[str]) -> str:
     if unit.review.evidence:  # a verdict in version 1 of the records has none
         facts.append(evidence.label(unit.review.evidence))
     if unit.review.accepted:
-        named = one_line(listed(list(unit.review.accepted), 2), 160)
+        named = listed([one_line(concern, 200) for concern in unit.review.accepted], 2)
         facts.append(f"{counted(len(unit.review.accepted), 'concern')} accepted: {named}")
     facts += [f"{name} flaky" for name, status in gate.statuses.items() if status == "flaky"]
     if unit.round:
@@ -66,7 +65,8 @@ def parked_comment(unit: Unit) -> str:
 
 def waiting_for_user(board: Board) -> list[int]:
     """The sprint's units that go on once the user has answered, approved, or freed a file."""
-    return [task.number for task in queries.units_in(board, board.roles["sprint"]) if _request(board, task)]
+    in_sprint = queries.units_in(board, board.roles["sprint"])
+    return [task.number for task in in_sprint if needs.of_task(board, task)]
 
 
 def sprint_lines(project: Project, board: Board, sprint: Sprint, audit_follows: bool) -> list[str]:
@@ -74,20 +74,18 @@ def sprint_lines(project: Project, board: Board, sprint: Sprint, audit_follows: 
     left, lines = _left_in_sprint(project, board), []
     if sprint.parked_in_a_row >= PARKED_IN_A_ROW:
         lines.append(
-            f"Stopped: {PARKED_IN_A_ROW} units in a row were parked. /todoist-execute goes on anyway."
+            f"Stopped: {PARKED_IN_A_ROW} stories in a row were blocked. /todoist-execute goes on anyway."
         )
     if spent:
         lines.append(f"Sprint: {_tally(board, spent)}. {builds.cost_text(spent)}.")
         lines += builds.bill_lines(spent)
     elif not left:
         lines.append(f"Nothing is in {board.roles['sprint']}. Fill it with /todoist-sprint.")
-    for build in spent:
-        lines += [f"{task_id(build.task)} {one_line(line, 300)}" for line in abridged(build.said, LISTED)]
-    if follow_ups := [command for build in spent if build.outcome == "built" for command in build.follow_ups]:
-        lines.append(_to_run(follow_ups))
+    lines += _details([build for build in spent if build.task not in sprint.summed_up])
     lines += left
     if not audit_follows and (in_qa := queries.unit_numbers_in(board, board.roles["qa"])):
-        lines.append(f"{counted(len(in_qa), 'ticket')} in {board.roles['qa']}: audit with /todoist-review.")
+        stories = counted(len(in_qa), "story", "stories")
+        lines.append(f"{stories} in {board.roles['qa']}: audit with /todoist-review.")
     return lines
 
 
@@ -98,21 +96,43 @@ def single_ticket_lines(project: Project, board: Board, single: SingleTicket) ->
     if not task:
         return [f"{task_id(single.task)} was removed."]
     if not (task.built and build and build.outcome == "built"):
-        needs = _request(board, task) or [_standing(project, board, task)]
-        return [*needs, f"To go on afterwards: todori do {task.id}"]
+        return _unbuilt_lines(project, board, task, single.command)
     commit = build.commits[-1]
     changed = Git(project.root)("diff-tree", "--no-commit-id", "-r", "--stat=90", "--stat-count=20", commit)
     lines = ["Changed:", *(f"  {line.strip()}" for line in changed.splitlines())]
-    criteria = [shortened(criterion, 200) for criterion in build.criteria]
+    criteria = [one_line(criterion, 200) for criterion in build.criteria]
     lines += ["Criteria:", *(f"  {line}" for line in evidence.criteria_lines(criteria, build.evidence))]
-    lines += [shortened(line, 300) for line in abridged(build.said, LISTED)]
+    lines += evidence.legend(build.evidence)
+    lines += [one_line(line, 300) for line in abridged(build.said, LISTED)]
     undoing = "undo the story with its revisions" if len(build.commits) > 1 else "undo it"
     return [
         *lines,
         f"{builds.cost_text([build])}.",
-        f"To change it: todori do {task.id} 'LIKE THIS'",
+        f"To change it: {single.command} {task.id} 'LIKE THIS'",
         f"To {undoing}: todori undo {task.id}",
     ]
+
+
+def _unbuilt_lines(project: Project, board: Board, task: Task, command: str) -> list[str]:
+    """Why the ticket of `todori do` has no commit, and how to go on with it alone."""
+    requests = needs.of_task(board, task)
+    if not requests and task.status == "blocked":
+        return [f"See why: todori show {task.id}", f"To go on from there: {command} {task.id} 'ADVICE'"]
+    if not requests:
+        return [_standing(project, board, task)]
+    lines = [need.what if need.command == "/todoist-execute" else str(need) for need in requests]
+    return [*lines, f"To go on afterwards: {command} {task.id}"]
+
+
+def _details(finished: list[builds.Build]) -> list[str]:
+    """What the grades mean, what the workers had to say, and what the user must run."""
+    built = [build for build in finished if build.outcome == "built"]
+    lines = evidence.legend([entry for build in built for entry in build.evidence])
+    for build in finished:
+        lines += [f"{task_id(build.task)} {one_line(line, 300)}" for line in abridged(build.said, LISTED)]
+    if follow_ups := [command for build in built for command in build.follow_ups]:
+        lines.append(_to_run(follow_ups))
+    return lines
 
 
 def _finished_builds(board: Board, sprint: Sprint) -> list[builds.Build]:
@@ -127,7 +147,7 @@ def _finished_builds(board: Board, sprint: Sprint) -> list[builds.Build]:
 def _parked_text(unit: Unit, limit: int) -> str:
     parking = unit.parking
     reason = one_line(parking.reason, limit)
-    text = f"{_WAITS.get(parking.kind, 'parked')}: {reason}{'' if reason.endswith(('.', '?', '!')) else '.'}"
+    text = f"{_WAITS.get(parking.kind, 'blocked')}: {reason}{'' if reason.endswith(('.', '?', '!')) else '.'}"
     return f"{text} Its attempt is kept at {parking.ref}." if parking.ref else text
 
 
@@ -141,7 +161,7 @@ def _tally(board: Board, spent: list[builds.Build]) -> str:
     built = sum(build.outcome == "built" for build in spent)
     shelved = (shelf.look(board, build.task) for build in spent)
     waiting = sum(unit.parking.waits_for_user for unit in shelved if unit)
-    tally = f"{built} built, {len(spent) - built - waiting} parked"
+    tally = f"{built} built, {len(spent) - built - waiting} blocked"
     return f"{tally}, {waiting} waiting for you" if waiting else tally
 
 
@@ -149,44 +169,16 @@ def _left_in_sprint(project: Project, board: Board) -> list[str]:
     """All that waits for the user comes first, and is never cut short."""
     requests, others = [], []
     for task in queries.units_in(board, board.roles["sprint"]):
-        if request := _request(board, task):
-            requests += request
+        if asked := needs.of_task(board, task):
+            requests += [str(need) for need in asked]
         else:
             others.append(_standing(project, board, task))
     return requests + abridged(others, LISTED, "And {} more: todori list")
 
 
-def _request(board: Board, task: Task) -> list[str]:
-    """What the unit needs of the user, with the command that gives it."""
-    if author := trust.awaits_approval(board, task):
-        return [f"{task.id} has text from {author}. To allow it: todori approve {task.id}"]
-    shelved = shelf.look(board, task.number)
-    if not shelved:
-        return []
-    if shelved.parking.kind == "files":
-        return [
-            f"{task.id} has passed, and lands once you have committed, reverted or moved away your "
-            f"changes in {one_line(listed(shelved.parking.needs))}. Then type /todoist-execute."
-        ]
-    if task.status != "blocked":
-        return []
-    lines, asked = [], approvals.asked(board, task.number)
-    if shelved.parking.kind == "question":
-        question = one_line(shelved.parking.reason)
-        lines.append(f"{task.id} asks: {question} To answer: todori retry {task.id} --hint 'ANSWER'")
-    wants = [f"adds {one_line(', '.join(asked.dependencies))}"] if asked.dependencies else []
-    if asked.commands:
-        wants.append(f"wanted to run {listed([f'`{one_line(command, 120)}`' for command in asked.commands])}")
-    if asked.unproved:
-        wants.append("fixes a bug that could not be reproduced, and so is unproved")
-    if wants:
-        lines.append(f"{task.id} {' and '.join(wants)}. To allow that: todori approve {task.id}")
-    return lines
-
-
 def _standing(project: Project, board: Board, task: Task) -> str:
     if task.status == "blocked":
-        return f"{task.id} is blocked: see `todori show {task.id}`, then `todori retry {task.id} --hint …`"
+        return str(needs.after_failure(board, task))
     if lacking := off_branch.lacking(project, board, task.number):
         return (
             f"{task.id} was skipped: it waits on {task_ids(lacking[:LISTED])}, whose commit is not on this "

@@ -38,7 +38,7 @@ def try_gate(project: Project) -> Trial:
     with project.open_board(create=False) as board:
         unit = Unit.load(project, board)
         if not unit or unit.stage != "build":
-            raise TodoriError("No unit is being built on this workbench.", "Run this in your own checkout.")
+            raise TodoriError("No story is being built on this workbench.", "Run this in your own checkout.")
         context = _TrialContext(project, board, unit, Destination(project))
         earlier_notes = len(unit.account.notes)
         objection = uncommittable.in_snapshot(context)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from todori_core.board.new_tasks import NewTask
 from todori_core.errors import TodoriError
-from todori_core.text import one_line, shortened
+from todori_core.text import one_line
 from todori_core.workers.stored import Stored
 from todori_core.workspace.files import read_text
 
@@ -84,7 +84,7 @@ def headline(text: str) -> str:
     outer = [line for line in lines if not line[0].isspace() and not line.startswith("```")]
     statements = [line for line in outer if not line.endswith(":")]
     first = (statements or lines or [text])[0]
-    return shortened(one_line(first).removeprefix("# ").strip("=_ ") or text, TITLE_LENGTH)
+    return one_line(one_line(first).removeprefix("# ").strip("=_ ") or text, TITLE_LENGTH)
 
 
 def _named_file(text: str, folder: Path) -> Path | None:

@@ -16,7 +16,7 @@ MAX_LENGTH = 7_000
 MAX_DEPTH = 20
 _FOOTER = re.compile(r"\[Todori[^\[\]\n]{0,80}\]\(todori://([\w.%~-]{1,600})(?:\?([\w-]*))?\)", re.ASCII)
 _TEXTS = ("plan", "key", "area", "layer")
-_LISTS = ("files", "covers", "routes", "decisions")
+_LISTS = ("files", "covers", "routes", "decisions", "revisions")
 
 
 def usable_details(details: dict[str, Any]) -> dict[str, Any]:

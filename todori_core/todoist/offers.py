@@ -59,11 +59,20 @@ def page_lines(offers: list[Offer], page: int) -> list[str]:
     return [line + (f" {more} more: todori link --page {page + 1}" if more > 0 else "")]
 
 
+def local_notice(project: Project) -> list[str]:
+    """That the board is local, for the first skill that is typed in this project, and for no later one."""
+    mark = project.scratch("notices") / "board-is-local"
+    if mark.exists():
+        return []
+    mark.touch()
+    return [LOCAL]
+
+
 def for_skill(project: Project) -> list[str]:
     try:
         token = credentials.find_token()
         if token is None:
-            return [LOCAL]
+            return local_notice(project)
 
         from todori_core.todoist.client import Client
 

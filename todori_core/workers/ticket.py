@@ -12,6 +12,7 @@ from todori_core.text import one_line
 
 AUTHOR = "todori"  # of the comments that the pipeline and the audit leave
 HINT = "Hint: "
+GUESS = "assumed:"  # a plan's mark, in any letter case, on a decision that the user did not make
 Kind = Literal["bug", "feature", "refactor", "chore"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -20,6 +21,10 @@ def kind_of(task: Task) -> Kind:
     """By its tag. A bug that is also tagged as something else must still be reproduced."""
     tags = {tag.lower() for tag in task.tags}
     return next((kind for kind in KINDS if kind in tags), "feature")
+
+
+def _is_guess(decision: str) -> bool:
+    return decision.replace("*", "").strip().lower().startswith(GUESS)
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,16 @@ class Ticket:
         return [
             note for note in self.task.comments if note["text"].startswith(HINT) and note["author"] != AUTHOR
         ]
+
+    @property
+    def decisions(self) -> list[str]:
+        """What the user settled while the story was planned."""
+        return [text for text in self.task.details.get("decisions", []) if not _is_guess(text)]
+
+    @property
+    def guesses(self) -> list[str]:
+        """What the planner settled without asking."""
+        return [text for text in self.task.details.get("decisions", []) if _is_guess(text)]
 
     @property
     def wording(self) -> str:

@@ -15,7 +15,9 @@ from todori_core.workspace.project import find_project
 @click.argument("title", required=False)
 @click.option("--description", "-d", default="", help="What is wanted, and why.")
 @click.option("--criterion", "-c", "criteria", multiple=True, help="An acceptance criterion. Repeatable.")
-@click.option("--priority", "-p", type=PRIORITY, help="Default: the parent's, else 50.")
+@click.option(
+    "--priority", "-p", type=PRIORITY, help="Or a word, such as high. Default: the parent's, else 50."
+)
 @click.option("--tag", "-t", "tags", multiple=True, help="Repeatable.")
 @click.option("--after", metavar="ID", multiple=True, help="A task that must be built first. Repeatable.")
 @click.option("--parent", metavar="ID", help="Make it a subtask of this task.")

@@ -12,7 +12,10 @@ from todori_core.workspace.project import find_project
 @click.option("--consent", "code", default="", hidden=True)
 @json_option
 def command(reference: str, always: bool, code: str) -> None:
-    """Allow what a unit waits for: new dependencies, refused commands, or text from someone else."""
+    """Allow what a story waits for.
+
+    That is new dependencies, refused commands, a fix that is not proved, or text from someone else.
+    """
     project, lines, approved = find_project(), [], ""
     with project.open_board(create=False) as board:
         task = queries.find(board, reference)

@@ -29,7 +29,7 @@ Examples:
 @click.argument("words", metavar="WISH", nargs=-1)
 @click.option("--bug", is_flag=True, help="Reproduce it with a test first.")
 @click.option("--kind", type=click.Choice(KINDS), help="A refactor or a chore needs no new test.")
-@click.option("--title", default="", help="For the ticket and the commit. Default: from the wish.")
+@click.option("--title", default="", help="For the story and the commit. Default: from the wish.")
 @click.option("--criterion", "-c", "criteria", multiple=True, help="Repeatable. Default: the wish.")
 @click.option("--boost", is_flag=True, help="Build it on Opus.")
 @click.option("--take-over", is_flag=True, help="Go on although an open conversation was running the sprint.")

@@ -2,7 +2,7 @@ import click
 
 from todori_core.board import queries
 from todori_core.cli.output import emit, json_option
-from todori_core.sprint import answers
+from todori_core.sprint import answers, progress
 from todori_core.workspace.project import find_project
 
 
@@ -12,10 +12,11 @@ from todori_core.workspace.project import find_project
 @click.option("--afresh", is_flag=True, help="Start over, and do not go on from its attempt.")
 @json_option
 def command(reference: str, hint: str, afresh: bool) -> None:
-    """Send a parked unit round again, from its attempt."""
+    """Send a blocked story round again, from its attempt."""
     project = find_project()
     with project.open_board(create=False) as board:
         task = queries.find(board, reference)
         answers.retry(project, board, task, hint.strip(), afresh=afresh)
         task = queries.get(board, task.number)
-    emit(task.as_json(), f"{task.id} is ready again in {task.column}. Build it with /todoist-execute.")
+        resuming = progress.resuming_command(project, board) or "/todoist-execute"
+    emit(task.as_json(), f"{task.id} is ready again in {task.column}. To build it, type {resuming}")

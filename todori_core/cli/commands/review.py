@@ -10,7 +10,7 @@ from todori_core.workspace.starting_place import require_good_start
 @click.command("review")
 @click.argument("references", metavar="[ID]...", nargs=-1)
 @click.option(
-    "--send-back", is_flag=True, help="Move the tickets that failed, or those named, to the sprint."
+    "--send-back", is_flag=True, help="Move the stories that failed, or those named, to the sprint."
 )
 @click.option("--rerun", is_flag=True, help="Send them back, and go on to build them with `todori step`.")
 @click.option(
@@ -19,7 +19,7 @@ from todori_core.workspace.starting_place import require_good_start
 @take_over_option
 @json_option
 def command(references: tuple[str, ...], send_back: bool, rerun: bool, install_playwright: bool) -> None:
-    """Advance the audit of the tickets in QA, or of those named, and say what to do next."""
+    """Advance the audit of the stories in QA, or of those named, and say what to do next."""
     if install_playwright:
         from todori_core.audit.ui import installing
 

@@ -23,12 +23,12 @@ POSITIVE = _Amount(0, min_open=True)
 
 @click.command("run")
 @click.option(
-    "--jobs", "-j", type=click.IntRange(1, 32), default=1, help="Units at once, each on a workbench."
+    "--jobs", "-j", type=click.IntRange(1, 32), default=1, help="Stories at once, each on a workbench."
 )
 @click.option("--review", is_flag=True, help="Go on through the audit of QA.")
 @click.option("--boost", is_flag=True, help="Run the architect on Opus.")
 @click.option("--max-cost", type=POSITIVE, metavar="USD", help="Stop when this much is spent.")
-@click.option("--max-units", type=click.IntRange(1), help="Start no more units than this.")
+@click.option("--max-units", type=click.IntRange(1), help="Start no more stories than this.")
 @click.option(
     "--worker-timeout",
     type=POSITIVE,
@@ -50,7 +50,7 @@ POSITIVE = _Amount(0, min_open=True)
 @click.option("--take-over", is_flag=True, help="Go on although an open conversation was running the sprint.")
 @json_option
 def command(review: bool, boost: bool, take_over: bool, **limits: Any) -> None:
-    """Build the sprint with no main thread. Exits 0 if every unit passed."""
+    """Build the sprint with no main thread. Exits 0 if each story passed or only waits for you."""
     plan = Run(**limits)
     if bool(plan.remote) != bool(plan.branch):
         raise click.UsageError("--remote and --branch go together: the remote, and the branch to push to.")

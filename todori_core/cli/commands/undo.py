@@ -10,7 +10,7 @@ from todori_core.workspace.project import find_project
 @click.argument("reference", metavar="ID")
 @json_option
 def command(reference: str) -> None:
-    """Revert a unit's commit, and return it to the sprint."""
+    """Revert a story's commit, and return it to the sprint."""
     project = find_project()
     with project.open_board(create=False) as board:
         task = queries.find(board, reference)

@@ -72,7 +72,7 @@ class Remote(Destination):
             elif lease["state"] == "built":
                 raise TodoriError(
                     f"{task.id} was built in {lease['commit'][:7]}, which is no longer on that branch.",
-                    "Name another --branch, or move the ticket out of the sprint.",
+                    "Name another --branch, or move the story out of the sprint.",
                 )
             elif lease["state"] == "held" and lease["until"] > time.time():
                 held.add(task.uuid)

@@ -15,7 +15,7 @@ from todori_core.board.store import Board
 from todori_core.claude.version import installed_version, require_supported
 from todori_core.errors import TodoriError
 from todori_core.memory import builds
-from todori_core.sprint import claiming, machine, single_ticket, summary
+from todori_core.sprint import claiming, machine, shelf, single_ticket, summary
 from todori_core.sprint.runner import headless, recovery, worker_plugin
 from todori_core.sprint.runner.events import Event, event
 from todori_core.sprint.runner.plan import Run
@@ -43,23 +43,25 @@ class Runner:
         return Run.load(self.project, self.board) or self.plan
 
     def execute(self, *, boost: bool, take_over: bool, audit: str | None) -> bool:
-        """Whether all passed. `audit` names the module of the flow to go on with."""
+        """Whether nothing failed. `audit` names the module of the flow to go on with."""
         project, board = self.project, self.board
-        passed = False
+        passed = only_waits = False
         with self._driving(take_over=take_over) as plugin:
             SingleTicket.remove(project, board)
             Sprint.resume(project, board, boost=boost)
             News.catch_up(project, board)
             self._pass_on_news()
             self._build(plugin)
-            passed = self._all_built()
+            passed = self._all_built(excused=set())
+            only_waits = self._all_built(excused=self._held_up_by_user())
             if not self.run.stopped:
                 News.tell(project, board, *machine.end_sprint(project, board, audit_follows=bool(audit)))
             if audit and not self.run.stopped and self._has_work_in_qa():
                 self._pass_on_news()
                 self._start_lanes(plugin, [0], audit)
-                passed &= not self._has_work_in_qa()
-        return self._end(passed=passed)
+                if self._has_work_in_qa():
+                    passed = only_waits = False
+        return self._end(passed=passed) or (only_waits and not self.run.stopped)
 
     def build_wish(self, wish: Wish, *, take_over: bool) -> bool:
         """Build the wish's ticket and no other. Returns whether its commit has landed."""
@@ -74,6 +76,7 @@ class Runner:
             if single and not self.run.stopped:
                 landed = single.task in single.finished and self._outcome(single.task) == "built"
                 News.tell(project, board, *summary.single_ticket_lines(project, board, single))
+            if landed:
                 SingleTicket.remove(project, board)
         return self._end(passed=landed)
 
@@ -112,7 +115,7 @@ class Runner:
             raise TodoriError(f"{self.plan.branch} cannot name a branch.", "Choose another --branch.")
         if remote and Unit.load(self.project, self.board):
             raise TodoriError(
-                "A unit is in progress here, with no lease.", "Finish it first: todori run --max-units 1"
+                "A story is in progress here, with no lease.", "Finish it first: todori run --max-units 1"
             )
 
     def _build(self, plugin: str) -> None:
@@ -146,12 +149,25 @@ class Runner:
     def _has_work_in_qa(self) -> bool:
         return bool(queries.unit_numbers_in(self.board, self.board.roles["qa"]))
 
-    def _all_built(self) -> bool:
-        """What --max-units left untouched is no failure. What is blocked or skipped is."""
+    def _held_up_by_user(self) -> set[int]:
+        """The units that wait for the user, and those that wait on nothing but such units."""
+        board = self.board
+        held_up = {task for task in summary.waiting_for_user(board) if not _has_failed(board, task)}
+        needs = {
+            task.number: {queries.get(board, needed).root for needed in task.waits_on}
+            for task in queries.units_in(board, board.roles["sprint"])
+            if task.waits_on and task.status != "blocked"
+        }
+        while more := {task for task, needed in needs.items() if needed <= held_up} - held_up:
+            held_up |= more
+        return held_up
+
+    def _all_built(self, excused: set[int]) -> bool:
+        """What --max-units left untouched is no failure. What is blocked or skipped is, unless excused."""
         board, run = self.board, self.run
-        outcomes = [self._outcome(task) for task in run.started]
+        outcomes = [self._outcome(task) for task in run.started if task not in excused]
         limited = not run.may_start(0) and bool(claiming.candidates(self.project, board))
-        left = queries.unit_numbers_in(board, board.roles["sprint"])
+        left = queries.unit_numbers_in(board, board.roles["sprint"]) - excused
         return set(outcomes) <= {"built"} and (limited or not left)
 
     def _start_lanes(self, plugin: str, lanes: list[int], flow: str = "") -> None:
@@ -189,6 +205,12 @@ class Runner:
     def _pass_on_news(self) -> None:
         for line in News.take(self.project, self.board):
             self.listener(event("note", text=line))
+
+
+def _has_failed(board: Board, task: int) -> bool:
+    """One that used up its fix rounds may ask for a refused command too, and has failed all the same."""
+    shelved = shelf.look(board, task)
+    return shelved is not None and shelved.parking.kind == "failed"
 
 
 def _forward(process: "subprocess.Popen[bytes]", reports: "queue.SimpleQueue[bytes | int]") -> None:

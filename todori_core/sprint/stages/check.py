@@ -116,7 +116,7 @@ def _run_pre_commit(context: Context) -> Event | None:
         return None
     if outcome.resembles(try_commit(attempt.base)):
         return parked(
-            "your pre-commit hook refuses every commit here, with or without this unit",
+            "your pre-commit hook refuses every commit here, with or without this story",
             feedback=outcome.output,
         )
     return Event(

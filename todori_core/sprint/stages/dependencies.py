@@ -36,7 +36,7 @@ def equip_failure(context: Context, error: EquipError) -> Event:
     """A failure to install or prepare costs a round only if it is the unit's doing."""
     if isinstance(error, OfflineError) or (error.command == "install" and _fails_on_base_too(context)):
         reason = (
-            "the install failed for a cause outside the unit, such as a lost network. Mend that, and retry it"
+            "the install failed for a cause outside the story, such as a lost network. Mend that, and retry"
         )
         return parked(reason, feedback=error.cause)
     return Event("failed", f"the {error.command} command failed", error.cause)

@@ -20,7 +20,7 @@ def judge(context: Context, results: list[CheckResult]) -> Event | None:
         if named and result.tests:
             return Event(
                 "failed",
-                f"{_test_name(named[0].key)}, which the ticket names, still fails",
+                f"{_test_name(named[0].key)}, which the story names, still fails",
                 f"The ticket names this test, and it still fails:\n{described(named)}",
             )
         unloaded = [

@@ -97,7 +97,7 @@ def _warn_once(context: Context, results: list[CheckResult]) -> None:
     warnings = [f"{preflight.NOT_CHECKED} {reason}" for reason in unchecked(context.checks, results)]
     if red := [result.name for result in results if result.status == "failed"]:
         warnings.append(
-            f"Failing before any change: {', '.join(red)}. Only new failures count against a unit."
+            f"Failing before any change: {', '.join(red)}. Only new failures count against a story."
         )
     if large := context.workbench.inventory.too_large:
         warnings.append(

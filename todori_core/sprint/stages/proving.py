@@ -2,7 +2,7 @@
 
 from todori_core.checks.findings import Findings, examine
 from todori_core.checks.results import CheckResult
-from todori_core.checks.showings import PROVING
+from todori_core.checks.showings import NOT_PROVING, PROVING
 from todori_core.sprint import approvals, attempts
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import FIX_ROUNDS
@@ -78,9 +78,9 @@ def _unproved(context: Context, findings: Findings) -> Event | None:
             "no test was added for this feature",
             "You added no test. Cover each criterion with one that fails without your change.",
         )
-    if "passes-without" not in shown:
+    if shown.isdisjoint(NOT_PROVING):
         return None  # they are skipped or never run, which is a concern of its own
-    weak = [test for test, showing in findings.tests.items() if showing == "passes-without"]
+    weak = [test for test, showing in findings.tests.items() if showing in NOT_PROVING]
     return Event(
         "failed",
         f"its tests also pass without the change: {listed(weak, 3)}",
