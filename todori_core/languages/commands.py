@@ -17,6 +17,7 @@ class Usage:
     never: str = ""  # operands that make it do another job, between spaces
     writes: str = ""  # the flags with which it rewrites the files that it is given, or ALWAYS
     one_dash: bool = False  # its long flags are typed with one dash, and listed here with two
+    goals: str = ""  # for a build tool, whose operands are not paths: a pattern for the harmless ones
 
     @property
     def program(self) -> str:

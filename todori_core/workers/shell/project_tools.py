@@ -93,8 +93,17 @@ class ProjectTools:
         if word.endswith(".py"):
             if not require_own(folder, word, self.root).is_file():
                 raise Refusal(f"{word} is not there.")
-        elif "/" in word and not self._lies_with_programs(word, folder):
+        elif "/" in word and not (
+            self._lies_with_programs(word, folder) or self._starts_a_check(word, folder)
+        ):
             raise Refusal(f"{word} is none of the project's programs.")
+
+    def _starts_a_check(self, word: str, folder: Path) -> bool:
+        """As a wrapper such as ./mvnw does."""
+        program = (folder / word).resolve()
+        return any(
+            "/" in words[0] and (place / words[0]).resolve() == program for place, words in self.commands
+        )
 
     def _lies_with_programs(self, word: str, folder: Path) -> bool:
         """By its name alone, since an environment's programs are symlinks, and it may be borrowed."""

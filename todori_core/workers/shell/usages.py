@@ -46,7 +46,10 @@ def require_listed(usage: Usage, arguments: list[str], folder: Path, root: Path)
     listed = map(_FLAG.fullmatch, ["--help", "--version", *usage.flags.split()])
     flags = {found["name"]: found for found in listed if found}
     given = _options(list(flags.values())).read(usage.start, arguments)
-    paths = list(given.operands)
+    for goal in given.operands if usage.goals else ():
+        if not re.fullmatch(usage.goals, goal):
+            raise Refusal(f"`{usage.start} {goal}` is not known to be harmless.")
+    paths = [] if usage.goals else list(given.operands)
     for name, value in given.options:
         needed, optional = flags[name]["needed"], flags[name]["optional"]
         form = (needed or "(?s).*") if needed is not None else optional if value else ""
