@@ -9,6 +9,7 @@ import pytest
 from tests.support.repository import Repository
 from tests.support.waiting import eventually
 from todori_core.board import backups
+from todori_core.doctor import project_state
 from todori_core.hooks.events import respond
 from todori_core.workspace.system import boards_folder
 
@@ -57,6 +58,29 @@ def test_a_new_clone_is_told_of_the_lost_board_and_gets_it_back(repo, clone, fir
     assert (second.tasks(), second.read(PLAN)) == (before, "title: Shop\n")
     assert OFFER not in second.run("status").stdout
     assert OFFER not in clone("third").run("list").stderr
+
+
+def test_a_project_below_gits_root_gets_its_own_board_back(repo, clone):
+    repo.commit({"web/app.js": ""})
+    first = clone("first")
+    first.write({f"web/{SETTINGS}": "check_timeout = 7\n"})
+    first.run("add", "At the root")
+    Repository(first.root / "web").run("add", "In web")
+    shutil.rmtree(first.root)
+    second = clone("second")
+    web = Repository(second.root / "web")
+
+    assert OFFER in web.run("list").stderr
+    web.run("recover")
+    second.run("recover")
+
+    assert (titles(web), titles(second)) == (["In web"], ["At the root"])
+    assert web.read(SETTINGS) == "check_timeout = 7\n"
+
+
+def test_doctor_says_when_no_copy_can_be_kept_outside(first, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(first.root / "README.md"))
+    assert "outlive this clone" in str(list(project_state.board(first.project)))
 
 
 def test_another_repository_and_a_second_clone_are_offered_nothing(clone, first):

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.host import Host
 from tests.support.model import call, in_turn
+from tests.support.repository import Repository
 
 SERVER = "mcp__plugin_todori_board"
 IDLE_BUDGET = 1_450
@@ -92,3 +93,15 @@ def test_a_conversation_does_not_wait_for_the_environment(repo):
                 if any(str(host.root) in word for word in process.info["cmdline"] or []):
                     with suppress(psutil.NoSuchProcess):
                         process.kill()  # a build that this host left waiting
+
+
+def test_a_claim_belongs_to_the_worktree_that_the_conversation_has_entered(host, repo):
+    repo.run("add", "Settings")
+    host.model.reply = in_turn(
+        call("ToolSearch", query=f"select:EnterWorktree,{SERVER}__claim_task"),
+        call("EnterWorktree", name="extra"),
+        call(f"{SERVER}__claim_task"),
+    )
+    host.run("Go", cwd=repo.root)
+    assert repo.tasks()["T1"]["assignee"].endswith("extra")
+    assert Repository(repo.root / ".claude/worktrees/extra").json("done")["id"] == "T1"

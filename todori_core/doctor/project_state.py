@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from todori_core.board import backups, damage
@@ -17,6 +18,7 @@ from todori_core.todoist import credentials, mirror
 from todori_core.todoist.state import Link
 from todori_core.workspace.log import last_failure, log_path
 from todori_core.workspace.project import Project
+from todori_core.workspace.system import boards_folder
 
 
 def board(project: Project) -> Iterator[Finding]:
@@ -39,6 +41,14 @@ def board(project: Project) -> Iterator[Finding]:
     else:
         start = f", with the {tasks} in tasks.yaml" if project.seed_path.is_file() else ""
         yield ok(f"None yet. It is made on first use{start}.")
+    outside = Path(boards_folder())
+    nearest = next(path for path in (outside, *outside.parents) if path.exists())
+    # In the sandbox, hooks make these copies.
+    if not (os.environ.get("SANDBOX_RUNTIME") or (nearest.is_dir() and os.access(nearest, os.W_OK))):
+        yield warning(
+            f"{nearest} cannot be written, so the board has no copy that would outlive this clone.",
+            "Give your user the right to write it, or set XDG_DATA_HOME to another folder.",
+        )
 
 
 def checks(project: Project) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ _SIGNS = {
     "session-start": (b"",),
     "session-end": (b"",),
     "prompt-expansion": (b"todori:todoist-", b"todori:todori-do"),
-    "pre-tool-use": (b"todori:ae-", b"todori ", b"_board__todo"),
+    "pre-tool-use": (b"todori:ae-", b"todori ", b"_todori_board__"),
     "post-tool-use": (b"todori:ae-", b"todori ", b"update-tasks", b"_board__todo"),
     "permission-request": (b"todori:ae-",),
     "permission-denied": (b"todori:ae-",),

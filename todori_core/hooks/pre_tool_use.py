@@ -42,6 +42,10 @@ def handle(payload: Payload) -> Answer | None:
         from todori_core.hooks.list_calls import before_tool
 
         return before_tool(payload)
+    if "_todori_board__" in tool:
+        from todori_core.hooks.board_calls import before_board_tool
+
+        before_board_tool(payload)
     if payload.get("agent_id") and re.search(r"\btodori\s+todo\b", command):
         from todori_core.hooks.list_calls import before_subagents_command
 

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -32,17 +32,27 @@ class KeptBoard:
 
 def kept_boards(project: Project) -> list[KeptBoard]:
     """The one that was copied last comes first. A board that lives on elsewhere is left out."""
-    everything = sorted(_all_kept_boards(), key=lambda kept: kept.last_copied, reverse=True)
     latest: dict[str, KeptBoard] = {}
-    for kept in everything:  # a board that was moved or recovered has had several folders
-        latest.setdefault(kept.label.begun, kept)
-    inside = places.path_inside(project)
+    for kept in sorted(_all_kept_boards(), key=lambda kept: kept.last_copied, reverse=True):
+        if kept.label.prefix == project.prefix:
+            latest.setdefault(kept.label.begun, kept)  # one that was moved or recovered has several folders
     candidates = []
     for kept in latest.values():
-        lives_elsewhere = kept.label.board != str(project.board_path) and os.path.exists(kept.label.board)
-        if kept.label.inside == inside and not lives_elsewhere:
+        if kept.label.board == str(project.board_path) or not os.path.exists(kept.label.board):
             candidates.append(kept)
     return _of_this_repository(project, candidates)
+
+
+def project_to_recover(project: Project) -> Project:
+    """A folder below git's root may have been a project by a `.todori/` that was never committed."""
+    if project.common_dir is None or project.started_in in (None, project.root):
+        return project
+    for prefix in sorted({kept.label.prefix for kept in _all_kept_boards()}, reverse=True):
+        inner = replace(project, root=project.top / prefix, prefix=prefix)
+        is_around = project.started_in and project.started_in.is_relative_to(inner.root)
+        if is_around and len(prefix) > len(project.prefix) and lost_board(inner):
+            return inner
+    return project
 
 
 def lost_board(project: Project) -> Backup | None:
@@ -66,7 +76,7 @@ def lost_board(project: Project) -> Backup | None:
 
 def lost_board_notes(project: Project) -> list[str]:
     with suppress(OSError, sqlite3.Error):
-        if backup := lost_board(project):
+        if backup := lost_board(project_to_recover(project)):
             label = places.read_label(backup.path.parent)
             origin = f" from {one_line(label.repository)}" if label else ""
             return [

@@ -21,7 +21,7 @@ class Label:
     board: str  # where it lay
     begun: str  # when it was made, which tells it from another board at that place
     repository: str
-    inside: str  # the project's path in the repository
+    prefix: str  # the project's path from git's root
     commit: str = ""  # an old one, which other clones have too
     remotes: list[str] = field(default_factory=list)
     git_settings: str = ""  # the stamp of the file that names the remotes
@@ -34,7 +34,7 @@ def prepare_folder(project: Project) -> Path:
     folder = folder_of(project, begun)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     old = read_label(folder)
-    new = Label(str(project.board_path), begun, str(project.repository), path_inside(project))
+    new = Label(str(project.board_path), begun, str(project.repository), project.prefix)
     if project.common_dir:
         new.git_settings = file_stamp(project.common_dir / "config")
         if old and old.commit and old.git_settings == new.git_settings:
@@ -47,7 +47,7 @@ def prepare_folder(project: Project) -> Path:
 
 def folder_of(project: Project, begun: str) -> Path:
     """Each board has its own, so that a new clone never pushes out the copies of an old one."""
-    name = re.sub(r"\W+", "-", f"{project.repository.name} {path_inside(project)}").strip("-")[:40]
+    name = re.sub(r"\W+", "-", project.repository.name).strip("-")[:40]
     checksum = zlib.crc32(f"{project.board_path} {begun}".encode(errors="replace"))
     return Path(boards_folder(), f"{name}-{checksum:08x}")
 
@@ -61,14 +61,6 @@ def read_label(folder: Path) -> Label | None:
     with suppress(OSError, ValueError, TypeError):
         return Label(**json.loads((folder / _LABEL).read_bytes()))
     return None
-
-
-def path_inside(project: Project) -> str:
-    if project.common_dir:
-        for top in (project.root, *project.root.parents):
-            if (top / ".git").exists():
-                return project.root.relative_to(top).as_posix()
-    return "."
 
 
 def remotes_of(project: Project) -> list[str]:

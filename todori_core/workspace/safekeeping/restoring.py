@@ -11,7 +11,7 @@ from todori_core.text import listed
 from todori_core.workspace import first_board
 from todori_core.workspace.files import behind_symlink, write_atomically
 from todori_core.workspace.git import Git
-from todori_core.workspace.project import Project
+from todori_core.workspace.project import INNER_PROJECTS, Project
 from todori_core.workspace.safekeeping import finding, places
 
 BESIDE = ".recovered"  # ends the name of a file whose place is taken
@@ -26,6 +26,7 @@ class Recovered:
 
 def listed_copies(project: Project) -> list[Path]:
     """The copies beside the board, then those of each board that has none there."""
+    project = finding.project_to_recover(project)
     copies = backups.existing(project.board_path)
     begun = {finding.own_beginning(project)} if copies else set()
     stamps = {backups.stamp_of(path) for path in copies}
@@ -36,6 +37,7 @@ def listed_copies(project: Project) -> list[Path]:
 
 
 def recover(project: Project, source: Path | None, *, force: bool) -> Recovered:
+    project = finding.project_to_recover(project)
     board = project.board_path
     with first_board.replacing(board):
         is_sound = recovery.is_sound(board)
@@ -48,6 +50,8 @@ def recover(project: Project, source: Path | None, *, force: bool) -> Recovered:
         done = Recovered(backup, recovery.put_in_place(board, backup.path))
         with closing(backups.connect(board)) as db:
             backups.make(board, db)  # or the newest copy would be of the board that made way
+    if lost and project.common_dir:  # no inner project has a share in this board
+        (project.common_dir / "todori" / INNER_PROJECTS).mkdir(exist_ok=True)
     if lost or (source and places.read_label(source.parent)):
         done.files = _restore_files(project, backup.path.parent, only_missing=False)
     return done
