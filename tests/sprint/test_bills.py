@@ -41,7 +41,7 @@ def rows(text):
 def test_a_summary_covers_its_sprint_and_show_covers_the_ticket(quick, tmp_path):
     report_usage(quick, tmp_path, dollars=0.25)
     said = quick.execute()
-    assert "1 built, 0 parked. $0.78, 30,789 tokens billed" in said
+    assert "1 built, 0 blocked. $0.78, 30,789 tokens billed" in said
     assert ["builder", "2", "40", "6,000", "800", "$0.25"] in rows(said)
     assert ["relay", "3", "60", "9,000", "1,200", "$0.03"] in rows(said)
 

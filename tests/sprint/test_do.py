@@ -4,7 +4,10 @@ import pytest
 
 from tests.support.calculator import CALC, DOUBLE, DOUBLE_TESTS, HONEST, assert_built
 from tests.support.team import builds
+from todori_core.board import changes
 from todori_core.sprint.state import Sprint
+from todori_core.workers import briefs
+from todori_core.workers.ticket import Ticket
 
 TRACE = """Traceback (most recent call last):
   File "calc.py", line 2, in add
@@ -46,7 +49,16 @@ def test_the_skill_adds_a_title_and_criteria_and_the_wish_stays_as_typed(talk):
     assert task["description"] == TRACE and all(TRACE in job.brief for job in talk.team.jobs)
 
 
-@pytest.mark.parametrize("until", ["ae-builder", "ae-reviewer"])
+def test_a_pasted_log_reaches_the_builder_whole_and_the_commit_without_its_secrets(talk):
+    talk.repo.write({".env": "API_KEY=sk-0123456789\n"})
+    talk.do(f"Traceback:\n  {talk.repo.root}/calc.py:2 db://ann:hunter2@host\nError: bad key sk-0123456789")
+    assert "  calc.py:2 db://ann:hunter2@host" in talk.team.jobs[0].brief
+    message = talk.repo.git("log", "-1", "--format=%B")
+    assert message.startswith("Error: bad key [hidden] (T2)") and "calc.py:2" in message
+    assert not any(secret in message for secret in ("hunter2", "sk-0123", str(talk.repo.root)))
+
+
+@pytest.mark.parametrize("until", [pytest.param("ae-builder", marks=pytest.mark.thorough), "ae-reviewer"])
 def test_a_unit_in_mid_build_goes_on_afterwards_from_where_it_was(talk, until):
     talk.execute(until=until)
     talk.repo.run("add", "Urgent", "--column", "Sprint", "--priority", "99")
@@ -65,6 +77,13 @@ def test_after_an_answer_only_that_ticket_goes_on(talk):
     talk.do("T2 the newest")
     assert subjects(talk) == ["Mention the version (T2)", "Start"]
     assert all("Hint: the newest" in job.brief for job in talk.team.jobs[1:])
+
+
+def test_a_guess_of_the_planner_is_not_given_as_the_users_decision(talk):
+    with talk.repo.project.open_board() as board:
+        changes.edit(board, 1, details={"decisions": ["Assumed: no floats", "Negatives count"]})
+        brief = briefs.quoted(Ticket.of(board, 1))
+    assert "Decided with the user:\n- Negatives count\n\nGuessed by the planner" in brief
 
 
 def test_the_same_wish_again_makes_no_second_ticket(talk):

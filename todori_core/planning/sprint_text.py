@@ -39,7 +39,7 @@ def lines(board: Board, proposal: Proposal, sizer: CalibratedSizer, applied: boo
         text += ["Left out:", *map(_line, proposal.left_out)]
     text += proposal.notes
     if proposal.stories and sizer.samples:
-        text.append(f"Sizes are corrected by {counted(sizer.samples, 'finished unit')}.")
+        text.append(f"Sizes are corrected by {counted(sizer.samples, 'finished story', 'finished stories')}.")
     following = _next_step(board, request.target)
     if proposal.moving:
         moving = (

@@ -25,7 +25,8 @@ def for_builder(context: Context) -> str:
     return render(
         "briefs/build.j2",
         root=unit.workbench,
-        ticket=briefs.quoted(context.ticket),
+        # A stack trace names files in the user's checkout, and the builder must open the workbench's.
+        ticket=briefs.quoted(context.ticket).replace(f"{context.project.root}/", ""),
         unit=unit,
         architect=unit.route.agent == roles.ARCHITECT,
         checks=[_as_typed(check) for check in context.checks if not check.missing],

@@ -5,8 +5,8 @@ import textwrap
 
 from todori_core.checks import trailers
 from todori_core.memory import builds, evidence
+from todori_core.sprint import wishes
 from todori_core.sprint.state import Review
-from todori_core.sprint.wishes import headline
 from todori_core.text import one_line
 from todori_core.workers.receipts import path_of
 from todori_core.workers.ticket import Ticket
@@ -24,23 +24,43 @@ def commit_message(project: Project, ticket: Ticket, changes: list[str], review:
     task = ticket.task
     paragraphs = [
         [_subject(project, ticket)],
-        [_wrapped("Story: ", one_line(task.description, STORY_LENGTH))] if task.description.strip() else [],
+        _story(project, ticket),
         [f"- {one_line(change, 98)}" for change in changes],
-        _criteria(ticket, review),
+        _criteria(project, ticket, review),
         [_wrapped("", one_line(line)) for line in builds.accepted_lines(review.accepted)],
         [*_proofs(review), f"{trailers.TASK}{task.uuid}"],
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
 
-def _criteria(ticket: Ticket, review: Review) -> list[str]:
+def _story(project: Project, ticket: Ticket) -> list[str]:
+    story = ticket.task.description
+    if ticket.task.details.get("pasted"):
+        story = wishes.publishable(project, story)
+    if not story.strip():
+        return []
+    return [_wrapped("Story: ", one_line(story, STORY_LENGTH))]
+
+
+def _criteria(project: Project, ticket: Ticket, review: Review) -> list[str]:
     if len(review.evidence) != len(ticket.criteria):  # no reviewer has judged this wording yet
         return []
     lines = [f"{evidence.label(review.evidence)}:"]
     for criterion, entry in zip(ticket.criteria, review.evidence, strict=True):
-        lines.append(_wrapped(f"{entry['criterion']}. ", one_line(criterion, STORY_LENGTH)))
+        wording = one_line(_as_given(project, ticket, criterion), STORY_LENGTH)
+        if criterion == one_line(ticket.task.description):
+            wording = "The story above."
+        lines.append(_wrapped(f"{entry['criterion']}. ", wording))
         lines.append(_wrapped(f"   {entry['grade']}: ", one_line(entry["test"] or entry["place"])))
     return lines
+
+
+def _as_given(project: Project, ticket: Ticket, criterion: str) -> str:
+    """The criterion, with its own lines again if it was pasted."""
+    for given in ticket.task.criteria:
+        if "\n" in given and one_line(given) == criterion:
+            return wishes.publishable(project, given)
+    return criterion
 
 
 def _proofs(review: Review) -> list[str]:
@@ -57,7 +77,7 @@ def _subject(project: Project, ticket: Ticket) -> str:
     task = ticket.task
     title = one_line(task.title, 80)
     if ticket.new_revisions:
-        title = headline(ticket.new_revisions[-1])
+        title = wishes.headline(_as_given(project, ticket, ticket.new_revisions[-1]))
     values = {
         "id": task.id,
         "title": title,

@@ -69,7 +69,7 @@ def _ticket_for(project: Project, board: Board, wish: Wish) -> Task:
     if opening and (task := queries.lookup(board, int(opening[1]))):
         _add_words(project, board, task, opening[2])
         return queries.get(board, task.number)
-    return _same_wish(board, text) or _new_ticket(board, replace(wish, text=text))
+    return _same_wish(board, text) or _new_ticket(project, board, replace(wish, text=text))
 
 
 def _unfinished_ticket(project: Project, board: Board) -> Task:
@@ -85,7 +85,9 @@ def _require_unbuilt(task: Task) -> Task:
     if task.status == "cancelled":
         raise TodoriError(f"{task.id} is cancelled.", f"To reopen it: todori edit {task.id} --status pending")
     if not task.live:
-        raise TodoriError(f"{task.id} is built already.", f"To change it: todori do {task.id} 'LIKE THIS'")
+        raise TodoriError(
+            f"{task.id} is built already.", "To change it, say after its id what should differ."
+        )
     return task
 
 
@@ -111,6 +113,11 @@ def _same_wish(board: Board, text: str) -> Task | None:
     return None
 
 
-def _new_ticket(board: Board, wish: Wish) -> Task:
+def _new_ticket(project: Project, board: Board, wish: Wish) -> Task:
+    is_pasted = "\n" in wish.text
+    if is_pasted and not wish.title:  # the title becomes the commit's subject
+        wish = replace(wish, title=wishes.headline(wishes.publishable(project, wish.text)))
     [number] = new_tasks.create(board, [wish.as_task(board.roles["sprint"])])
+    if is_pasted:
+        changes.edit(board, number, details={"pasted": True})
     return queries.get(board, number)

@@ -10,6 +10,7 @@ from todori_core.errors import TodoriError
 from todori_core.text import one_line
 from todori_core.workers.stored import Stored
 from todori_core.workspace.files import read_text
+from todori_core.workspace.project import Project
 
 MAX_BYTES = 100_000  # every worker reads all of it
 TITLE_LENGTH = 72
@@ -85,6 +86,13 @@ def headline(text: str) -> str:
     statements = [line for line in outer if not line.endswith(":")]
     first = (statements or lines or [text])[0]
     return one_line(one_line(first).removeprefix("# ").strip("=_ ") or text, TITLE_LENGTH)
+
+
+def publishable(project: Project, pasted: str) -> str:
+    """Pasted text as a commit may quote it. It is often a log, which holds secrets and the user's paths."""
+    from todori_core.workspace.redaction import hide_secrets
+
+    return hide_secrets(pasted.replace(f"{project.root}/", ""), [project.root])
 
 
 def _named_file(text: str, folder: Path) -> Path | None:

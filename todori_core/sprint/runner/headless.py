@@ -155,7 +155,7 @@ def _explain_silence(
     reason = one_line(said, 300).rstrip(".") or f"exit status {finished.code}"
     raise TodoriError(
         f"Claude Code could not run {who}: {reason}.",
-        f"That does not count against the ticket. Mend it, or wait for it to pass. {AGAIN}",
+        f"That does not count against the story. Mend it, or wait for it to pass. {AGAIN}",
     )
 
 
