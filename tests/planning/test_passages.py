@@ -142,10 +142,15 @@ def test_gherkin_is_split_in_any_language():
         "id;need;STATUS\n;;\nFR-1;Add, then pay;Open\n",
         'Cart\n\nStatus\tNeed\tID\nOpen\t"Add,\nthen pay"\tFR-1\n',
         "FR-1\tAdd, then pay\n",
+        "sep=;\nExported;May\nID;Need;Status\nFR-1;\x1b[32mAdd, then pay\x1b[0m;Open\n",
     ],
 )
 def test_a_spreadsheet_gives_the_same_however_it_is_saved(text):
     assert split(text, "spec.CSV")[-1][:2] == ("FR-1", "Add, then pay")
+
+
+def test_a_first_row_that_is_no_header_needs_a_story_too():
+    assert [row.kind for row in split("Renew a loan,High\nPay a fee,High\n", "spec.csv")] == ["row", "row"]
 
 
 @settings(max_examples=300, derandomize=True)

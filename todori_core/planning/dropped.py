@@ -24,16 +24,15 @@ def dropped_stories(board: Board, root: Path) -> dict[int, Dropped]:
     found = {}
     tasks = None
     for name, stored in stored_plans.load_recorded(board).items():
-        if not stored.spec:
-            continue
-        from todori_core.planning.planned_spec import PlannedSpec, spec_of
-
         try:
-            file = spec_of(root, stored)
-            if not stored.gone and (file is None or file.mark == stored.spec_mark):
+            path = root / stored.spec
+            is_edited = path.is_file() and stored_plans.file_mark(path) != stored.spec_mark
+            if not is_edited and not stored.gone:
                 continue
-            spec = PlannedSpec(stored, file)
-        except TodoriError:
+            from todori_core.planning.planned_spec import PlannedSpec, spec_of
+
+            spec = PlannedSpec(stored, spec_of(root, stored) if is_edited else None)
+        except (TodoriError, OSError):
             continue  # `todori coverage` says what is wrong with the file
         tasks = tasks or stories.by_plan(board)
         for task in tasks.get(name, {}).values():

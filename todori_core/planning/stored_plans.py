@@ -1,5 +1,6 @@
 """What the board remembers of each plan and its spec."""
 
+import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,12 @@ class StoredPlan(Versioned):
     # These are for plans from 0.1.0: see spec/first_format.py.
     listed: list[list[Any]] = field(default_factory=list)
     kept: list[Any] = field(default_factory=lambda: [[], {}, {}])
+
+
+def file_mark(path: Path) -> str:
+    """Shows that a spec is as it was, without the cost of splitting it."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def load(board: Board, title: str) -> StoredPlan | None:

@@ -97,7 +97,7 @@ def _check_coverage(board: Board, report: Report, file: SpecFile, earlier: Store
     tasks = stories.by_plan(board).get(folded(plan.title), {})
     stored = StoredPlan(
         plan.title,
-        spec_mark=file.mark,
+        spec_mark=stored_plans.file_mark(file.path),
         passages=[list(passage._replace(written="")) for passage in spec.now.passages],
         out_of_scope={name: why for name, why in excuses.items() if why or name in earlier.out_of_scope},
         gone=plan_names.gone_by_story(plan, tasks, spec),

@@ -2,11 +2,11 @@
 
 import csv
 import re
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
 from todori_core.errors import TodoriError
-from todori_core.planning.merge import digest
 from todori_core.planning.spec.blocks import Block
 from todori_core.planning.spec.gherkin import read_gherkin
 from todori_core.planning.spec.passage import Passage
@@ -23,24 +23,21 @@ class SpecFile(NamedTuple):
     path: Path
     text: str  # of a Word document, as Markdown
 
-    @property
-    def mark(self) -> str:
-        """Changes when its words do."""
-        return digest(self.text)
-
     def passages(self) -> list[Passage]:
-        return split_into_passages(self._blocks(), self.text.split("\n"))
+        text = unicodedata.normalize("NFC", self.text).replace("\xa0", " ").replace("\u2011", "-")
+        text = re.sub(r"\x1b\[[\d;]*m", "", text)  # colours, if it is from a terminal
+        return split_into_passages(self._blocks(text), text.split("\n"))
 
-    def _blocks(self) -> list[Block]:
+    def _blocks(self, text: str) -> list[Block]:
         suffix = self.path.suffix.lower()
         if suffix == ".feature":
-            return read_gherkin(self.text)
+            return read_gherkin(text)
         if suffix not in (".csv", ".tsv"):
             from todori_core.planning.spec.markdown import read_markdown
 
-            return read_markdown(self.text)
+            return read_markdown(text)
         try:
-            return read_spreadsheet(self.text)
+            return read_spreadsheet(text)
         except csv.Error as error:
             raise TodoriError(f"{self.path} is not valid CSV: {error}.", "Save it as CSV again.") from None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from todori_core.planning.merge import digest
@@ -230,10 +231,11 @@ def _differs(entry: Listed, passage: Passage, outline: Outline) -> bool:
     if entry.mark in (digest([entry.text, *whole]), digest([entry.text, *by_line])):
         return False
     # The digest depends on where rows and lines of a paragraph were split, so with those it says nothing.
-    return not any(_may_be_split_otherwise(part, [passage, *below]) for part in [passage, *below])
+    parts = [passage, *below]
+    return not any(_may_be_split_otherwise(part, above) for above, part in pairwise([passage, *parts]))
 
 
-def _may_be_split_otherwise(part: Passage, below: list[Passage]) -> bool:
+def _may_be_split_otherwise(part: Passage, above: Passage) -> bool:
     if part.kind == "row" or any(not line[:1].islower() for line in part.written.split("\n")[1:]):
         return True
-    return part.kind in ("paragraph", "lead-in") and any(other.end_line == part.line - 1 for other in below)
+    return part.kind in ("paragraph", "lead-in") and above.end_line == part.line - 1

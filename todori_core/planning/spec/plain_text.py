@@ -1,7 +1,6 @@
 """The structure that text has without Markdown's help: titles, lead-ins and one entry to a line."""
 
 import re
-import unicodedata
 from itertools import pairwise
 
 from todori_core.planning.spec.blocks import Block
@@ -23,8 +22,6 @@ def as_markdown(lines: list[str]) -> list[str]:
     """The same number of lines, with bullets and headings of other conventions in Markdown's spelling."""
     result: list[str] = []
     for line in lines:
-        line = unicodedata.normalize("NFC", line).replace("\xa0", " ").replace("\u2011", "-")
-        line = re.sub(r"\x1b\[[\d;]*m", "", line)  # colours, if it is from a terminal
         above = result[-1].strip() if result else ""
         if _LONE_TAG.fullmatch(line):
             line = ""  # Markdown would take the lines after <context> for HTML

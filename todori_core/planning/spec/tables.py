@@ -3,6 +3,7 @@
 import csv
 import io
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
 from todori_core.planning.spec.blocks import Block
@@ -11,6 +12,7 @@ from todori_core.text import folded
 
 _LONGEST_STATUS = 20  # characters
 _LONGEST_COLUMN_NAME = 60  # bytes
+_MOST_TITLE_ROWS = 10
 _MOST_COLUMNS = 100
 _SHORTEST_SENTENCE = 20  # bytes, so that it means about as much in any script
 
@@ -29,26 +31,31 @@ class Row(NamedTuple):
 
 
 def read_spreadsheet(text: str) -> list[Block]:
-    """Raises csv.Error. The header is the first row with several cells, unless that has an id."""
+    """Raises csv.Error. What stands above the header, such as a title, is kept too."""
     reader = csv.reader(io.StringIO(text), delimiter=_delimiter(text), skipinitialspace=True)
     rows, line = [], 1
     for cells in reader:
         row = Row([" ".join(cell.split()) for cell in cells], line, reader.line_num)
-        if row.filled:
+        if row.filled and not row.filled[0].startswith("```"):
             rows.append(row)
         line = reader.line_num + 1
-    first = next((index for index, row in enumerate(rows) if len(row.filled) > 1), None)
-    if first is None:
+    header = _header_index(rows)
+    if header is None:
         return table_blocks(None, rows)
-    titles = table_blocks(None, rows[:first])
-    if _has_id(rows[first]):
-        return titles + table_blocks(None, rows[first:])
-    return titles + table_blocks(rows[first], rows[first + 1 :])
+    return table_blocks(None, rows[:header]) + table_blocks(rows[header], rows[header + 1 :])
+
+
+def _header_index(rows: list[Row]) -> int | None:
+    """The first row that is about as full as those below it, unless an id comes before."""
+    top = list(takewhile(lambda row: not _has_id(row), rows[:_MOST_TITLE_ROWS]))
+    widest = max((len(row.filled) for row in top), default=0)
+    wide = [index for index, row in enumerate(top) if len(row.filled) > max(1, widest / 2)]
+    with_status = [index for index in wide if "status" in map(folded, top[index].cells)]
+    return next(iter(with_status + wide), None)
 
 
 def table_blocks(header: Row | None, rows: list[Row]) -> list[Block]:
-    # Markdown and Word do not say whether a table's first row is a header.
-    if header and (not header.filled or is_code(header.filled[0]) or any(map(_is_prose, header.cells))):
+    if header and _is_data(header, rows):
         rows = [header, *rows]
         header = None
     rows = [row for row in rows if row.filled]
@@ -121,5 +128,14 @@ def _is_tag(cell: str) -> bool:
     return len(cell) <= _LONGEST_STATUS and len(cell.split()) <= 3 and not any(map(str.isdigit, cell))
 
 
-def _is_prose(cell: str) -> bool:
-    return len(cell.encode()) > _LONGEST_COLUMN_NAME or (cell.count(" ") > 2 and cell.endswith("."))
+def _is_data(first: Row, rows: list[Row]) -> bool:
+    """Whether a table's first row is no header. No format says so, and a header needs no story."""
+    if not first.filled or is_code(first.filled[0]):
+        return True
+    for column, cell in enumerate(first.cells[:_MOST_COLUMNS]):
+        if len(cell.encode()) > _LONGEST_COLUMN_NAME or (cell.count(" ") > 2 and cell.endswith(".")):
+            return True
+        # A value comes again below, and a name only where the whole header does.
+        if cell and any(row.cell(column) == cell and row.cells != first.cells for row in rows):
+            return True
+    return False
