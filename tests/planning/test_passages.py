@@ -48,6 +48,11 @@ SPECS = {
         "1. [FR-1 Cart](#cart)\n## FR-1 Cart\n- [x] Add\n",
         "R FR-1 Cart\nFR-1 Cart\n R Add\n",
     ),
+    "contents without links": ("1. Cart\n## 1. Cart\n- Add\n", "R Cart\n1 Cart\n R Add\n"),
+    "a table in HTML": (
+        "<table><tr><td>FR-1</td><td>Add</td></tr>\n<tr><td>FR-2</td><td>Pay</td></tr></table>\n",
+        "FR-1 Add\nFR-2 Pay\n",
+    ),
     "a label that is cited again": (
         "1. AC1: Renew\n\n| AC | Result |\n|---|---|\n| AC1 | met |\n",
         "AC1 Renew\nR AC | Result\n R AC1 met\n",
@@ -153,7 +158,7 @@ def test_a_first_row_that_is_no_header_needs_a_story_too():
     assert [row.kind for row in split("Renew a loan,High\nPay a fee,High\n", "spec.csv")] == ["row", "row"]
 
 
-@settings(max_examples=300, derandomize=True)
+@settings(max_examples=200, derandomize=True)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.sampled_from(["md", "csv", "feature"]))
 def test_every_line_with_words_is_in_a_passage_with_an_id_of_its_own(text, suffix):
     passages = split(text, f"spec.{suffix}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 # A lead-in is a line such as "Out of scope:", and a header is the first row of a table.
-Kind = Literal["heading", "lead-in", "header", "paragraph", "item", "row", "code", "struck"]
+Kind = Literal["heading", "lead-in", "header", "paragraph", "item", "row", "html", "code", "struck"]
 
 
 @dataclass

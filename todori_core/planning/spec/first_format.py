@@ -223,7 +223,7 @@ def _differs(entry: Listed, passage: Passage, outline: Outline) -> bool:
     """Whether it is sure that the passage, or something under it, was reworded since it was listed."""
     if folded(entry.text) not in _spellings(passage, outline):
         return not _is_same_row(entry, passage) and not _was_split_otherwise(entry, passage, outline)
-    below = [part for part in outline.below(passage) if part.kind not in ("code", "header", "struck")]
+    below = [part for part in outline.below(passage) if part.kind not in ("html", "code", "header", "struck")]
     if not entry.mark or passage.kind not in ("heading", "item"):
         return False
     whole = [" ".join(part.written.split()) for part in below]

@@ -8,7 +8,7 @@ from todori_core.text import folded
 
 _CODE = r"[^\W\d_]{1,8}(?:[-_][^\W_]{1,12}){0,2}?[-_]?\d+(?:[.-]\d+)*[a-z]?"
 _MARKS = ":：.,|–—-"  # between a label and its text
-_SEPARATOR = re.compile(rf"(?:\s*(?:[{_MARKS}]+(?=\s|$)|[:：–—]))*\s*")
+_SEPARATOR = re.compile(rf"(?:\s*(?:[{_MARKS}]{{1,5}}(?=\s|$)|[:：–—])){{0,3}}\s*")
 _OPENING_CODE = re.compile(rf"[\[(【]?({_CODE})(?:[\])】]|(?=[\s{_MARKS}]|$))")
 _CLOSING_CODE = re.compile(rf"(.+) [\[(]({_CODE})[\])]\.?")
 _WORDS_AND_NUMBER = re.compile(r"((?:[^\W\d_]{1,15} ){0,2}[^\W\d_]{1,15}) ?#?(\d{1,3}(?:\.\d+)*)(?!\w|\.\d)")

@@ -91,10 +91,21 @@ def _blocks(node: SyntaxTreeNode) -> Iterator[Block]:
     elif node.type == "fence":
         yield Block("code", node.content, line, end_line)
     elif node.type == "html_block":
-        yield Block("code", html.unescape(re.sub(r"</?\w[^<>]*>", " ", node.content)), line, end_line)
+        yield from _html_blocks(node.content, line)
     else:
         for child in node.children:
             yield from _blocks(child)
+
+
+def _html_blocks(source: str, line: int) -> Iterator[Block]:
+    """One for each row, item or paragraph. A comment stays whole."""
+    if source.lstrip().startswith("<!--"):
+        yield Block("code", source, line, line + source.rstrip().count("\n"))
+        return
+    for part in re.split(r"(?i)(?=<(?:tr|li|p|h[1-6])\b)", source):
+        words = html.unescape(re.sub(r"</?\w[^<>]*>", " ", part))
+        yield Block("html", words, line, line + part.rstrip().count("\n"))
+        line += part.count("\n")
 
 
 def _items(node: SyntaxTreeNode) -> Iterator[Block]:

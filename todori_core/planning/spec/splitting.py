@@ -94,6 +94,7 @@ def _with_other_id(passage: Passage, path: list[Passage], taken: set[str], *, is
 def _label_owners(passages: list[Passage], cited: set[int]) -> set[int]:
     """The indexes of the passages whose label is their id."""
     uses = Counter(normal_id(passage.label) for passage in passages if passage.label)
+    titles = {(passage.label, folded(passage.text)) for passage in passages if passage.kind == "heading"}
     codes, listed, headings = [], [], []
     path: list[Passage] = []
     for index, passage in enumerate(passages):
@@ -101,7 +102,8 @@ def _label_owners(passages: list[Passage], cited: set[int]) -> set[int]:
         is_part = any(_is_unique_code(above.label, uses) for above in path)
         is_sublist = any(above.label and above.kind == "item" for above in path)
         path.append(passage)
-        if not passage.label:
+        is_contents = passage.kind != "heading" and (passage.label, folded(passage.text)) in titles
+        if not passage.label or is_contents:
             continue
         if not is_number(passage.label):
             if not is_part or uses[normal_id(passage.label)] == 1:  # not AC1 under every story
