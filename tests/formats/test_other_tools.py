@@ -264,3 +264,19 @@ def test_a_file_past_the_limit_is_refused_unread(repo):
     with open(repo.root / "big.md", "wb") as file:
         file.truncate(100_000_001)
     assert "larger than 100,000,000 bytes" in repo.run("import", "big.md", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "Title,Done\na,broken\nb,\nc,\n"),
+        ("a.csv", "TYPE,CONTENT,PRIORITY\ntask,a,broken\ntask,b,\ntask,c,\n"),
+        ("a.jsonl", "{}\n{}\n{}\n"),
+        ("a.json", '[{"subtasks": [{}, {}]}]'),
+        ("a.yaml", "tasks:\n- title: a: broken\n- title: b\n- title: c\n"),
+    ],
+    ids=lambda value: value[:7],
+)
+def test_too_many_tasks_are_refused_before_one_is_read(refused, monkeypatch, name, content):
+    monkeypatch.setattr("todori_core.formats.items.MAX_TASKS", 2)
+    assert "more than 2 tasks" in refused(name, content)

@@ -90,6 +90,10 @@ def test_other_sections_are_none(first, second):
     assert phases_in(f"## {first}\n- [ ] a\n## {second}\n- [ ] b\n") == []
 
 
+def test_headings_with_a_checkbox_keep_their_order():
+    assert phases_in("## [ ] 1 a\n- [ ] x\n## [ ] 2 b\n") == [["1 a", "2 b"]]
+
+
 def test_subheadings_of_a_phase_are_one_phase():
     text = "# T\n## Setup\n- [ ] T001 a\n## Story\n### Tests\n- [ ] T002 b\n### Code\n- [ ] T003 c\n"
     assert phases_in(text) == [["a", "bc"]]

@@ -270,3 +270,17 @@ def test_export_does_not_follow_a_link(repo, tmp_path):
     (repo.root / ".todori").symlink_to(tmp_path / "outside")
     assert "symlink" in repo.run("export", code=1).stderr
     assert list((tmp_path / "outside").iterdir()) == []
+
+
+def test_yaml_that_a_person_or_another_tool_may_write_opens(imported):
+    text = """\
+tasks:
+- &base {title: One, tags: &a1 [ui], priority: 70, details: {<<: x, size: !!python/tuple [1, 2]}}
+- {<<: *base, title: !!str 2, tags: &a1 [api]}
+- {title: Three, tags: *a1}
+"""
+    board = imported("old.yaml", text)["board"]
+    assert [(task["title"], task["tags"], task["priority"]) for task in board.values()] == [
+        ("One", ["ui"], 70), ("2", ["api"], 70), ("Three", ["api"], 50),
+    ]  # fmt: skip
+    assert board["One"]["details"] == {"<<": "x", "size": [1, 2]}

@@ -185,8 +185,9 @@ def test_an_issue_is_followed_through_a_new_title_but_not_into_another_project(i
         table(JIRA),
         ("\ufeffsep=;\r\n" + table(JIRA, ";")).encode(),
         table([["Our issues"], [], [name.upper() for name in JIRA[0]], *JIRA[1:], [""] * 16], "\t"),
+        f"```csv\n{table(JIRA)}```\n",
     ],
-    ids=["clean", "from a spreadsheet", "with a title"],
+    ids=["clean", "from a spreadsheet", "with a title", "from a chat"],
 )
 def test_jira(imported, content):
     report = imported("Jira.csv", content)
@@ -238,6 +239,8 @@ def test_a_sheet_with_a_title_column(imported):
         ("a.csv", "Title,Status\nOne,Done\n,Done\n", "line 3: this row has no title"),
         ("a.csv", "Title,Done\nOne,maybe\n", "line 2: done should be a date, yes or no"),
         ("a.csv", "Summary,Issue key\nOne,L-1\nTwo,L-1\n", "line 3: L-1 is also at line 2"),
+        ("a.csv", "Summary,Issue key\nOne,L-1\nTotal,\n", "line 3: this row has no issue key"),
+        ("a.md", "# Terms\n- [a] An option\n", "no checkbox"),
         ("a.json", '[{"number": 1, "title": "a"},\n{"number": 2}]', "line 2: title is missing"),
         ("a.json", '[{"number": 1, "title": "a", "state": "WAITING"}]', "state should be"),
         ("a.json", '[{"id": 1, "title": "a", "completed": true}]', "not Task Master's"),

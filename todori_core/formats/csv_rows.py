@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, tee
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from todori_core.board.fields import MAX_TEXT
 from todori_core.formats.items import BadFile
@@ -41,11 +41,19 @@ def find_header(lines: Iterable[str], is_header: Callable[[list[str]], bool]) ->
     return None
 
 
-def rows(lines: Iterable[str], header: Header, notes: list[str]) -> Iterator[tuple[int, list[str]]]:
+def count_rows(file: TextIO, header: Header, is_task: Callable[[list[str]], bool] = any) -> int:
+    """Quick, since it checks nothing. `rows` reports what is not CSV."""
+    try:
+        return sum(map(is_task, csv.reader(_lines_below(file, header), delimiter=header.separator)))
+    except csv.Error:
+        return 0
+
+
+def rows(file: TextIO, header: Header, notes: list[str]) -> Iterator[tuple[int, list[str]]]:
     """Each row below the header that is not empty, with the line on which it starts."""
     names, separator = header.names, header.separator
     is_spaced = any(cell.startswith(" ") for cell in header.cells[1:2])
-    texts, parsed = tee(lines)
+    texts, parsed = tee(_lines_below(file, header))
     reader = csv.reader(parsed, delimiter=separator, strict=True, skipinitialspace=True)
     line = header.line + 1
     try:
@@ -58,11 +66,21 @@ def rows(lines: Iterable[str], header: Header, notes: list[str]) -> Iterator[tup
                 notes.append(f'Line {line}: an unquoted "{separator} " was taken as part of the text.')
                 cells = mended
             cells = [cell.strip() for cell in cells[: len(names)]]
-            if any(cells) and not _repeats_header(cells, names):
+            if any(cells) and not _is_fence(text) and not _repeats_header(cells, names):
                 yield line, cells
             line = header.line + reader.line_num + 1
     except csv.Error as error:
         raise BadFile(line, f"this row is not CSV ({error})", "Check its quotation marks.") from None
+
+
+def _lines_below(file: TextIO, header: Header) -> Iterator[str]:
+    file.seek(0)
+    return islice(file, header.line, None)
+
+
+def _is_fence(row: str) -> bool:
+    """As around a table that was copied from a chat."""
+    return row.strip() == "```"
 
 
 def _repeats_header(cells: list[str], names: list[str]) -> bool:

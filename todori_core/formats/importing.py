@@ -30,6 +30,8 @@ class _Rehearsed(Exception):
 def import_file(project: Project, path: Path, *, dry_run: bool = False, unassigned: bool = False) -> Import:
     document = reading.parse(path)
     _settle_assignees(document, unassigned=unassigned)
+    if document.is_tracker and "status" in document.unstated:
+        document.notes.append("The file does not say which issues are closed, so new tasks are pending.")
     tasks = [stub for stub in document.stubs if stub.values]
     subtasks = sum(task.parent is not None for task in tasks)
     dependencies = sum(len(set(task.depends_on)) for task in tasks)

@@ -22,8 +22,8 @@ COLUMNS = {
     "labels": ("labels", "tags", "stichwörter", "etiquetas", "étiquettes", "categorias"),
     "assignee": ("assignee", "zugewiesene person", "bearbeiter", "persona asignada", "personne assignée",
                  "responsável"),
-    "parent": ("parent key", "parent issue", "parent", "parent id", "übergeordnet", "principal", "chave pai",
-               "pai"),
+    "parent": ("parent key", "parent issue", "parent", "parent id", "übergeordnet", "clave principal",
+               "principal", "chave pai", "pai"),
     "epic": ("custom field (epic link)", "epic link"),
     "blocked by": ("blocked by", "depends on", "dependencies", "inward issue link (blocks)",
                    "lien du ticket entrant (blocks)"),
@@ -48,7 +48,11 @@ _STATUS_NAMES: dict[Status, tuple[str, ...]] = {
     "cancelled": ("duplicate", "won't do", "won't fix", "cannot reproduce", "declined"),
 }  # fmt: skip
 STATUSES = {name: status for status, names in _STATUS_NAMES.items() for name in names}
-PLAIN_TYPES = ("task", "subtask", "sub-task")  # these make no tag
+# These types make no tag.
+PLAIN_TYPES = (
+    "task", "subtask", "sub-task", "aufgabe", "unteraufgabe", "tarea", "subtarea", "tâche", "sous-tâche",
+    "tarefa", "subtarefa",
+)  # fmt: skip
 
 
 def is_header(names: list[str]) -> bool:

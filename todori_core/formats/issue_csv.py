@@ -8,7 +8,16 @@ from typing import TextIO
 
 from todori_core.board.task import CLOSED, DEFAULT_PRIORITY, Status
 from todori_core.formats import csv_rows, issue_columns
-from todori_core.formats.items import BadFile, Document, Stub, Values, listed_lines, number_subtasks, utc
+from todori_core.formats.items import (
+    BadFile,
+    Document,
+    Stub,
+    Values,
+    listed_lines,
+    number_subtasks,
+    refuse_too_many,
+    utc,
+)
 from todori_core.formats.records import PRIORITIES, status_named
 from todori_core.text import counted, folded, listed, one_line
 
@@ -39,8 +48,11 @@ class _Row:
         self.unread = set(self.cells)
 
     def texts(self, field: str) -> list[str]:
-        self.unread.discard(self.columns.get(field, "?"))
-        return self.cells.get(self.columns.get(field, "?"), [])
+        """The field's cells, which then count as read."""
+        if field not in self.columns:
+            return []
+        self.unread.discard(self.columns[field])
+        return self.cells.get(self.columns[field], [])
 
     def text(self, field: str) -> str:
         return "\n\n".join(self.texts(field))
@@ -80,6 +92,7 @@ def read(file: TextIO) -> Document:
     if header is None:
         next_step = "Name the column of titles Title. For the other formats, see: todori import --help"
         raise BadFile(1, "there is no header with Title or Summary, or Todoist's TYPE and CONTENT", next_step)
+    refuse_too_many(csv_rows.count_rows(file, header))
     names = [name or f"column {index}" for index, name in enumerate(header.names, 1)]
     reader = _Reader(names)
     for line, cells in csv_rows.rows(file, header, reader.document.notes):
@@ -106,6 +119,9 @@ class _Reader:
                 row.line, f"this row has no {self.columns['title']}", "Give it one, or delete the row."
             )
         names = [row.text("key"), row.text("number")]
+        if self.document.is_tracker and not names[0] and len(row.cells) == 1:
+            problem = f"this row has no {self.columns['key']}, and nothing else of an issue"
+            raise BadFile(row.line, problem, "Complete it, or delete it.")
         values, comments = self._values(row), [_comment(text) for text in row.texts("comment")]
         blocked = row.names("blocks")
         values["details"] = {"source_id": names[0]} if names[0] else {}
@@ -134,6 +150,10 @@ class _Reader:
                 document.notes.append(f'"{title}" blocks {one_line(name, 50)}, which is not in the file.')
         number_subtasks(document.stubs)
         document.notes += [f"{counted(tasks, 'task')}: {remark}." for remark, tasks in self.remarks.items()]
+        for name in self.other_columns:
+            if name.endswith("(blocks)"):  # its direction is told by a word that Jira translates
+                advice = 'Rename the column "Blocked by" or "Blocks", and import again.'
+                document.notes.append(f'The links in "{one_line(name, 60)}" order nothing. {advice}')
         if self.other_columns:
             columns = listed([one_line(name, 40) for name in self.other_columns])
             document.notes.append(f"These columns are kept in details, as text: {columns}.")
@@ -163,9 +183,8 @@ class _Reader:
     def _status(self, row: _Row, tags: list[str]) -> Status:
         """A status that a team has named is told by the row's other facts, and becomes a tag."""
         name = row.text("status")
-        own = _status_named(name)
-        status = own or _status_named(row.text("category")) or _status_by_dates(row)
-        row.text("category")
+        own, of_category = _status_named(name), _status_named(row.text("category"))
+        status = own or of_category or _status_by_dates(row)
         if status == "done" and _status_named(row.text("resolution")) == "cancelled":
             status = "cancelled"
         if name and not own:

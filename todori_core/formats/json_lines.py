@@ -10,6 +10,8 @@ from todori_core.formats.parsing import load_json
 
 
 def read(file: TextIO) -> Document:
+    refuse_too_many(sum(not line.isspace() for line in file))
+    file.seek(0)
     records = _records(file)
     first = next(records)
     if not github_issues.is_issue(first[1]):
@@ -19,12 +21,9 @@ def read(file: TextIO) -> Document:
 
 def _records(file: TextIO) -> Iterator[tuple[int, Any]]:
     """Each with its line."""
-    count = 0
     for line, text in enumerate(file, 1):
         if text.lstrip().startswith("["):
             problem = "this is a JSON array, not an issue on each line"
             raise BadFile(line, problem, "Write the file with: bd export")
         if text.strip():
-            count += 1
-            refuse_too_many(count, line)
             yield line, load_json(text.rstrip().encode(), line)

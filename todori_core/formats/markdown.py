@@ -36,7 +36,7 @@ def read(file: TextIO) -> Document:
     file.seek(0)
     front_matter = found[0].count("\n") if (found := _FRONT_MATTER.match(start)) else 0
     outline = Outline(marked(_texts(file, front_matter)))
-    if not outline.boxes:
+    if not any(box.mark in _STATUSES for box in outline.boxes):
         raise BadFile(
             1,
             'there is no checkbox such as "- [ ] Task", nor is this another format that Todori reads',

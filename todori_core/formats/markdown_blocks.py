@@ -12,6 +12,8 @@ from todori_core.formats.items import BadFile
 MAX_DEPTH = 50
 BULLET = re.compile(r"([-*+•]|\d{1,9}[.)])(\s+|(?=\[))")
 _WINDOW = 500  # lines
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_DEPTH + 4})
+_PARSER.disable(["inline", "text_join", "code", "reference"])
 
 
 @dataclass(slots=True)
@@ -24,14 +26,12 @@ class Line:
 
 def marked(texts: Iterator[str]) -> Iterator[Line]:
     """Parses a window at a time. Its last block may go on, so the next window starts with that."""
-    parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_DEPTH + 4})
-    parser.disable(["inline", "text_join", "code", "reference"])
     window: list[str] = []
     first = 1
     while True:
         window += (more := list(islice(texts, max(_WINDOW, len(window)))))
         lines = [Line(number, text) for number, text in enumerate(window, first)]
-        last_block = _mark(parser, lines)
+        last_block = _mark(lines)
         if not more:
             yield from lines
             return
@@ -43,9 +43,9 @@ def too_deep(line: int) -> BadFile:
     return BadFile(line, f"this is nested more than {MAX_DEPTH} deep", "Indent it less.")
 
 
-def _mark(parser: MarkdownIt, lines: list[Line]) -> int:
+def _mark(lines: list[Line]) -> int:
     """Returns the index at which the last outermost block or list item starts."""
-    tokens, last_block = parser.parse("\n".join(line.text for line in lines)), 0
+    tokens, last_block = _PARSER.parse("\n".join(line.text for line in lines)), 0
     for index, token in enumerate(tokens):
         if not token.map:
             continue

@@ -41,6 +41,8 @@ class Box:
     def section(self) -> tuple[str, ...]:
         """The name of each thing that it lies under, the outermost first."""
         names = [*self.headings, (0, self.bold_line), *self.groups]
+        if self.indent < 0:  # it is a heading itself
+            names.append((0, self.title))
         return tuple(name for _, name in names if name)
 
 
@@ -137,7 +139,10 @@ def _box_in(text: str) -> re.Match[str] | None:
     """The checkbox at the start of the text, if a title follows it."""
     bullet = BULLET.match(text)
     box = BOX.match(text, bullet.end() if bullet else 0)
-    return box if box and box.end() < len(text) else None
+    if not box or box.end() == len(text):
+        return None
+    is_footnote = not bullet and box["mark"].isalpha() and box["mark"] not in "xX"
+    return None if is_footnote else box
 
 
 def _continues_title(text: str, indent: int, box: Box) -> bool:

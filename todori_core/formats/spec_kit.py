@@ -52,8 +52,8 @@ def link(document: Document, prose: dict[int, str]) -> None:
         document.notes.append(f"Several tasks have the id {', '.join(shared[:10])}. Each was imported.")
     if said := [str(line) for line, text in prose.items() if _ORDERING.search(text)]:
         document.notes.append(
-            f"Dependencies in prose (line {', '.join(said[:10])}) were not stored. "
-            "The tasks keep the file's order; link them with: todori edit ID --after ID"
+            f"Dependencies in prose (line {', '.join(said[:10])}) were not read. "
+            "Add any that the order of phases misses with: todori edit ID --after ID"
         )
 
 

@@ -51,7 +51,7 @@ def from_data(data: Any) -> Document:
     document, tags = Document("Task Master"), list(_tags(data))
     if not tags:
         raise BadFile(1, "this JSON has no list named tasks", "See the formats with: todori import --help")
-    refuse_too_many(sum(len(tasks) for _, tasks in tags))
+    refuse_too_many(sum(_count(tasks) for _, tasks in tags))
     for name, tasks in tags:
         _Tag(document, name).read(tasks)
     fields = {field for _, tasks in tags for task in tasks for field in task}
@@ -82,6 +82,12 @@ def _tasks_of(tag: Values) -> list[Any]:
                 line, f"{name} holds tasks too, and Task Master has no such list", "Move them into tasks."
             )
     return tag["tasks"]
+
+
+def _count(tasks: list[Any]) -> int:
+    """With their subtasks."""
+    below = [task.get("subtasks") for task in tasks if isinstance(task, dict)]
+    return len(tasks) + sum(_count(subtasks) for subtasks in below if isinstance(subtasks, list))
 
 
 def _has_title(entry: Any) -> bool:

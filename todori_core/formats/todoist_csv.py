@@ -7,7 +7,7 @@ from typing import TextIO
 
 from todori_core.board.task import DEFAULT_PRIORITY
 from todori_core.formats import csv_rows
-from todori_core.formats.items import BadFile, Document, Values, number_subtasks, utc
+from todori_core.formats.items import BadFile, Document, Values, number_subtasks, refuse_too_many, utc
 from todori_core.formats.recognising import is_todoist_header
 from todori_core.text import counted, folded, one_line, printable
 from todori_core.todoist.card import PRIORITIES
@@ -27,6 +27,7 @@ def read(file: TextIO) -> Document:
     header = csv_rows.find_header(file, is_todoist_header)
     if header is None:
         raise BadFile(1, "there is no header with TYPE and CONTENT", "Name a CSV file in Todoist's format.")
+    refuse_too_many(csv_rows.count_rows(file, header, lambda cells: "task" in cells))
     names = [name.replace(" ", "_") for name in header.names]
     for line, cells in csv_rows.rows(file, header, reader.document.notes):
         reader.take(line, dict(zip(names, cells, strict=False)))
