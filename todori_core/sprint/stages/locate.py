@@ -49,7 +49,8 @@ def _files_removed_since_planning(context: Context) -> list[str]:
     since = seconds_of(context.ticket.task.created) - CLOCK_SKEW_SECONDS
     names_only = ("--format=", "--name-only", "-z", "--no-show-signature")
     removals = ("--diff-filter=D", "--no-renames", f"--max-age={since}")
-    return context.git.fields("log", *names_only, *removals, context.unit.attempt.base, "--")
+    removed = context.git.fields("log", *names_only, *removals, context.unit.attempt.base, "--")
+    return context.git.from_here(removed)
 
 
 def _tracked_files(context: Context) -> set[str]:
