@@ -7,6 +7,7 @@ from tests.support.installing import QUICK_CHECKS, type_all_skills
 from tests.support.model import bash, in_turn
 from tests.support.repository import Repository
 from tests.support.wishlist import WishlistTeam
+from todori_core.board import recovery
 
 USERS_WORK = {"shop/money.py": "this is half an edit(\n", "notes.txt": "Mine.\n", "staged.txt": "Mine too.\n"}
 
@@ -37,6 +38,8 @@ def test_the_board_works_though_the_home_folder_cannot_be_written(host, shop):
     host.model.reply = in_turn(bash("! touch ~/.cache/probe && todori add 'Sell tea'"))
     host.run("Go", "--allowedTools", "Bash", cwd=shop.root)
     assert shop.tasks()["T1"]["title"] == "Sell tea"
+    copies = sorted(host.home.glob("**/todori/boards/*/*.db"))
+    assert recovery.describe(copies[-1]).tasks == 1  # a hook has made it
 
 
 def test_ending_a_check_ends_no_other_process(host, shop):

@@ -3,9 +3,10 @@
 import os
 import sqlite3
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from todori_core.board import backups, damage, recovery
 from todori_core.board.recovery import Backup
@@ -18,8 +19,7 @@ from todori_core.workspace.system import boards_folder
 OFFERED_FOR = timedelta(days=7)  # after another board was begun in a lost one's stead
 
 
-@dataclass(frozen=True)
-class KeptBoard:
+class KeptBoard(NamedTuple):
     folder: Path
     label: Label
     copies: list[Path]  # the newest comes first
@@ -30,7 +30,7 @@ class KeptBoard:
         return self.copies[0].name
 
 
-def kept_boards(project: Project) -> list[KeptBoard]:
+def kept_boards(project: Project, *, copied_before: str | None = None) -> list[KeptBoard]:
     """The one that was copied last comes first. A board that lives on elsewhere is left out."""
     latest: dict[str, KeptBoard] = {}
     for kept in sorted(_all_kept_boards(), key=lambda kept: kept.last_copied, reverse=True):
@@ -38,6 +38,8 @@ def kept_boards(project: Project) -> list[KeptBoard]:
             latest.setdefault(kept.label.begun, kept)  # one that was moved or recovered has several folders
     candidates = []
     for kept in latest.values():
+        if copied_before and kept.last_copied >= copied_before:
+            continue
         if kept.label.board == str(project.board_path) or not os.path.exists(kept.label.board):
             candidates.append(kept)
     return _of_this_repository(project, candidates)
@@ -64,11 +66,10 @@ def lost_board(project: Project) -> Backup | None:
             return None
         before = begun.replace(":", "")
     found = []
-    for kept in kept_boards(project):
-        if before is None or kept.last_copied < before:
-            backup = recovery.first_sound(kept.copies)
-            if backup and backup.tasks:
-                found.append(backup)
+    for kept in kept_boards(project, copied_before=before):
+        backup = recovery.first_sound(kept.copies)
+        if backup and backup.tasks:
+            found.append(backup)
     # A board that only ever held what tasks.yaml gave it must not hide the one before it.
     worked_on = (backup for backup in found if recovery.was_worked_on(backup.path))
     return next(worked_on, found[0] if found else None)
