@@ -95,6 +95,7 @@ def test_a_conversation_does_not_wait_for_the_environment(repo):
                         process.kill()  # a build that this host left waiting
 
 
+@pytest.mark.thorough
 def test_a_claim_belongs_to_the_worktree_that_the_conversation_has_entered(host, repo):
     repo.run("add", "Settings")
     host.model.reply = in_turn(

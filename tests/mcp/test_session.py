@@ -14,6 +14,7 @@ import pytest
 from tests.mcp.client import connect
 from tests.support.repository import Repository
 from todori_core.board import backups, recovery
+from todori_core.hooks import pre_tool_use
 from todori_core.workspace.system import boards_folder
 
 
@@ -118,3 +119,16 @@ def test_it_keeps_a_copy_outside_and_says_once_that_changes_wait_in_the_file(too
     repo.write({".todori/tasks.yaml": repo.read(".todori/tasks.yaml").replace("First", "Edited")})
     assert "todori import .todori/tasks.yaml" in blocks()[1]
     assert len(blocks()) == 1
+
+
+def test_it_follows_its_caller_into_a_worktree_but_not_into_another_repository(tools, repo, tmp_path):
+    def claim_from(folder):
+        call = {"tool_name": "mcp__plugin_todori_board__claim_task", "tool_input": {}, "tool_use_id": "c1"}
+        pre_tool_use.handle(call | {"session_id": "s", "cwd": str(folder)})
+        answer = tools.text("claim_task", {}, meta={"claudecode/toolUseId": "c1"})
+        return json.loads(answer)["task"]["assignee"]["sessionId"]
+
+    tools.call("create_tasks", tasks=[{"title": "First"}, {"title": "Second"}])
+    repo.git("worktree", "add", "-q", "-b", "side", tmp_path / "side")
+    assert claim_from(tmp_path / "side") == "side"
+    assert claim_from(Repository.create(tmp_path / "other", {"a": ""}).root) == "main"

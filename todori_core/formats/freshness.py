@@ -4,16 +4,16 @@ The two are compared once for each version of the file. Nothing is merged unaske
 with the branch.
 """
 
-import json
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import TypedDict, cast
 
 from todori_core.board import backups
 from todori_core.errors import TodoriError
 from todori_core.text import counted, one_line
 from todori_core.workspace.files import file_stamp
+from todori_core.workspace.per_checkout import load_entry, save_entry
 from todori_core.workspace.project import Project
 
 _NAME = ".todori/tasks.yaml"
@@ -64,7 +64,7 @@ def _comparison(project: Project) -> Comparison | None:
     stamp = file_stamp(project.seed_path)
     if not stamp or not project.board_path.exists():
         return None
-    known = _remembered(project).get(project.checkout)
+    known = load_entry(_memory_path(project), project.checkout)
     if known and known["file"] == stamp:
         return cast(Comparison, known)
     comparison = _compare(project, stamp)
@@ -113,14 +113,6 @@ def _memory_path(project: Project) -> Path:
     return backups.folder(project.board_path) / "tasks-file.json"
 
 
-def _remembered(project: Project) -> dict[str, Any]:
-    """By checkout. To forget it costs only another comparison."""
-    try:
-        return dict(json.loads(_memory_path(project).read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
-        return {}
-
-
 def _remember(project: Project, comparison: Comparison) -> None:
     with suppress(OSError):
-        _memory_path(project).write_text(json.dumps(_remembered(project) | {project.checkout: comparison}))
+        save_entry(_memory_path(project), project.checkout, comparison)

@@ -1,15 +1,14 @@
 """Bringing the copies outside the repository up to date. With nothing new, it only looks at a few files."""
 
-import json
 import os
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from todori_core.board import backups
 from todori_core.errors import TodoriError
 from todori_core.workspace.files import file_stamp
+from todori_core.workspace.per_checkout import load_entry, save_entry
 from todori_core.workspace.project import Project
 
 _FAILURES = (OSError, sqlite3.Error, TodoriError)
@@ -25,14 +24,13 @@ def catch_up(project: Project) -> list[str]:
         newest = backups.existing(project.board_path)[:1]
         if not newest:
             return []
-        copied = _last_copied(project)
         files = stamps_of_files(project)
         state = {"backup": str(newest[0]), "files": files}
-        before = copied.get(project.checkout, {})
+        before = load_entry(_memory_path(project), project.checkout) or {}
         if state != before:
             gone = [name for name in before.get("files", {}) if name not in files]
             copy_now(project, with_files=files != before.get("files"))
-            _memory_path(project).write_text(json.dumps(copied | {project.checkout: state}))
+            save_entry(_memory_path(project), project.checkout, state)
     return gone
 
 
@@ -88,11 +86,3 @@ def _copy_files(project: Project, kept: Path) -> None:
 
 def _memory_path(project: Project) -> Path:
     return backups.folder(project.board_path) / "copied-outside.json"
-
-
-def _last_copied(project: Project) -> dict[str, Any]:
-    """By checkout. To forget it costs only another look at the copies."""
-    try:
-        return dict(json.loads(_memory_path(project).read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
-        return {}
