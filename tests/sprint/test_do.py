@@ -155,6 +155,33 @@ def test_revise_refuses_what_it_cannot_do_and_changes_nothing(talk):
     assert talk.repo.tasks() == before
 
 
+def test_the_skill_can_replace_a_criterion_and_says_which_changes_it_does_not_see(talk):
+    talk.repo.run("done", "T1")
+    talk.repo.write({"notes.txt": "mine\n"})
+    said = talk.do("T1 --replace 2 Halve too", until="ae-architect")
+    assert talk.repo.tasks()["T1"]["criteria"] == ["double(2) is 4", "Halve too"]
+    assert "Revising T1: Halve too" in said and "without your changes in notes.txt" in said
+
+
+@pytest.mark.thorough
+def test_a_proof_outlasts_a_revision_and_is_replayed_from_its_own_commit(tested):
+    tested.do("Double numbers")
+    text_test = "\n\ndef test_text():\n    assert calc.double('2') == 4\n"
+    revised = {
+        "calc.py": DOUBLE.replace("2 * a", "2 * int(a)"),
+        "tests/test_calc.py": DOUBLE_TESTS + text_test,
+    }
+    tested.team.builder = builds(revised)
+    tested.team.reviewer = (
+        "ok 1 calc.py:6 tests/test_calc.py::test_double\n"
+        "ok 2 calc.py:6 tests/test_calc.py::test_text\nNo issues."
+    )
+    assert "2 of 2 criteria proved" in tested.do("T2 Take text too")
+    assert "criterion 1: tests/test_calc.py::test_double" in tested.team.jobs[-1].brief
+    assert tested.repo.run("verify").exit_code == 0
+    assert "Code replayed 2 proofs, and a reviewer judged 0 of 1" in tested.review()
+
+
 @pytest.mark.thorough
 def test_a_bug_is_reproduced_and_its_revision_need_not_be(tested):
     tested.repo.commit({"calc.py": DOUBLE.replace("2 * a", "3 * a")})

@@ -36,6 +36,12 @@ def test_a_file_is_read_whatever_its_bom_line_ends_and_colours(tmp_path, name):
     assert full_text(name, tmp_path) == "It fails\n  here"
 
 
+def test_a_mentioned_file_is_added_if_no_workbench_has_it(repo):
+    repo.write({"crash.log": "KeyError\n", "shot.png": b"\xff\xd8"})
+    sentence = "See @crash.log, @shot.png and @README.md, says @ann"
+    assert full_text(sentence, repo.root) == f"{sentence}\n\ncrash.log:\nKeyError"
+
+
 @pytest.mark.parametrize("text", ["Fix cart.py", "Refactor.", "https://example.com/issues/1", "修复cart.py"])
 def test_a_sentence_is_not_taken_for_a_missing_file(tmp_path, text):
     assert full_text(text, tmp_path) == text

@@ -20,15 +20,16 @@ def replay_proofs(smoke: Pass, scope: Scope, build: Build) -> list[ReplayedProof
         for entry in build.evidence
         if entry["grade"] == "proved" and entry["test"]
     ]
-    if not proofs:
-        return []
-    last_commit = (scope["commits"] or build.commits)[-1]  # a squash leaves the branch none of its own
-    change = _change_since(smoke.scopes.git, last_commit, scope)
-    if change is None:
-        return []
-    replayed = {}
-    for replay in verifying.replay(smoke.scopes.project, smoke.checks, change, proofs, smoke.results):
-        replayed[replay.test] = ReplayedProof(test=replay.test, holds=replay.holds, shown=replay.shown)
+    replayed: dict[str, ReplayedProof] = {}
+    # A squash leaves the branch none of its own commits. A revised story has proofs from each of several.
+    for commit in reversed(scope["commits"] or build.commits):
+        change = _change_since(smoke.scopes.git, commit, scope) if proofs else None
+        if change is None:
+            break
+        for replay in verifying.replay(smoke.scopes.project, smoke.checks, change, proofs, smoke.results):
+            replayed[replay.test] = ReplayedProof(test=replay.test, holds=replay.holds, shown=replay.shown)
+        holding = {test for test, replay in replayed.items() if replay["holds"]}
+        proofs = [proof for proof in proofs if proof.test not in holding]
     return list(replayed.values())
 
 

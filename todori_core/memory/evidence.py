@@ -39,6 +39,12 @@ def label_of_grades(grades: list[str]) -> str:
     return ", ".join([f"{counts['proved']} of {len(grades)} {noun} proved", *others])
 
 
+def by_wording(criteria: list[str], evidence: list[Evidence]) -> dict[str, Evidence]:
+    """Each entry under its criterion's text, which outlasts the criterion's number."""
+    numbered = dict(enumerate(criteria, 1))
+    return {numbered[entry["criterion"]]: entry for entry in evidence if entry["criterion"] in numbered}
+
+
 def legend(evidence: list[Evidence]) -> list[str]:
     """A line that says what these grades mean, or none if there are none."""
     given = {entry["grade"] for entry in evidence}

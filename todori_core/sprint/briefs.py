@@ -4,13 +4,14 @@ import shlex
 
 from todori_core.checks.showings import WORDS, most_telling_first
 from todori_core.languages.check import Check
-from todori_core.memory import memos
+from todori_core.memory import builds, evidence, memos
 from todori_core.rendering import render
 from todori_core.sprint import approvals, attempts
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import FIX_ROUNDS
 from todori_core.text import cut_bytes
 from todori_core.workers import briefs, roles
+from todori_core.workers.citations import KnownTests
 
 LISTED_TESTS = 60
 
@@ -39,6 +40,20 @@ def for_builder(context: Context) -> str:
     )
 
 
+def _cited_before(context: Context) -> dict[int, str]:
+    """For a story that has come back: by criterion, the test that showed it for its last commit."""
+    build = builds.load(context.board, context.unit.task)
+    if not build or not build.commits:
+        return {}
+    earlier = evidence.by_wording(build.criteria, build.evidence)
+    known = KnownTests.load(context.project, context.board) or KnownTests()
+    cited = {}
+    for number, wording in enumerate(context.ticket.criteria, 1):
+        if wording in earlier and (test := earlier[wording]["test"]) and test in known.passing:
+            cited[number] = test
+    return cited
+
+
 def _as_typed(check: Check) -> str:
     return check.command if check.folder == "." else f"cd {shlex.quote(check.folder)} && {check.command}"
 
@@ -55,7 +70,8 @@ def for_reviewer(context: Context, *, unchanged: bool) -> str:
         project, attempt.base, attempt.commit, unit.gate.still_failing, unit.account.notes
     )
     tests = {test: WORDS[unit.gate.tests[test]] for test in most_telling_first(unit.gate.tests, LISTED_TESTS)}
-    scope += "\n" + render("briefs/findings.j2", tests=tests, concerns=unit.gate.concerns, limit=LISTED_TESTS)
+    values = {"tests": tests, "concerns": unit.gate.concerns, "cited_before": _cited_before(context)}
+    scope += "\n" + render("briefs/findings.j2", limit=LISTED_TESTS, **values)
     return briefs.for_reviewer(
         project, context.ticket, scope, unit.gate.statuses, "\n".join(earlier).strip(), root=unit.workbench
     )

@@ -30,6 +30,14 @@ def resuming_command(project: Project, board: Board) -> str:
     return _place_and_command(project, board)[1]
 
 
+def building_command(project: Project, board: Board, task: int) -> str:
+    """What the user types to build a story that is ready again."""
+    single = SingleTicket.load(project, board)
+    if single and single.task == task:
+        return f"{single.command} {task_id(task)}"
+    return "/todoist-execute"
+
+
 def _place_and_command(project: Project, board: Board) -> tuple[str, str]:
     unit, single = Unit.load(project, board), SingleTicket.load(project, board)
     wished = queries.lookup(board, single.task) if single else None

@@ -38,7 +38,7 @@ def revise(project: Project, board: Board, task: Task, text: str, replace: int |
         revisions = [earlier for earlier in task.details.get("revisions", []) if earlier in own]
         details = {**task.details, "revisions": [*revisions, text]}
         changes.edit(board, task.number, criteria=own, details=details)
-        if task.status == "blocked":
+        if task.status == "blocked" and task.live:
             answers.retry(project, board, task, hint=text)
         else:
             moves.move(board, task.number, board.roles["sprint"])

@@ -12,10 +12,11 @@ from todori_core.errors import TodoriError
 from todori_core.sprint import answers, preflight, revising, wishes
 from todori_core.sprint.state import SingleTicket
 from todori_core.sprint.wishes import TypedWish, Wish
-from todori_core.text import one_line
+from todori_core.text import listed, one_line
 from todori_core.workers import driver, locks
 from todori_core.workers.news import News
-from todori_core.workers.ticket import HINT, Ticket
+from todori_core.workers.ticket import HINT, KINDS, Ticket
+from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
 
@@ -38,7 +39,7 @@ def begin(project: Project, board: Board, wish: Wish, command: str = SingleTicke
         elif task.column != board.roles["sprint"] or task.status == "deferred":
             moves.move(board, task.number, board.roles["sprint"])
             changes.edit(board, task.number, status="pending")
-        News.tell(project, board, f"Building {task.id}: {one_line(task.title, 80)}")
+        News.tell(project, board, *_opening_lines(project, Ticket.of(board, task.number)))
 
 
 def begin_typed(project: Project, board: Board, typed: TypedWish) -> None:
@@ -47,7 +48,10 @@ def begin_typed(project: Project, board: Board, typed: TypedWish) -> None:
     if driving and driving.session not in ("", typed.session):
         return
     text = wishes.full_text(typed.wish.text, Path(typed.folder))
-    begin(project, board, replace(typed.wish, text=text), "/todori-do")
+    wish = replace(typed.wish, text=text)
+    if re.fullmatch(r"[Tt]\d+", text):  # the user named a story, which the skill has no cause to reword
+        wish = Wish(text)
+    begin(project, board, wish, "/todori-do")
     TypedWish.remove(project, board)  # only now, so that no step after a refusal builds the sprint
 
 
@@ -59,17 +63,43 @@ def give_way(project: Project, board: Board) -> None:
             SingleTicket.remove(project, board)
 
 
+def _opening_lines(project: Project, ticket: Ticket) -> list[str]:
+    lines = [f"Building {ticket.task.id}: {one_line(ticket.task.title, 80)}"]
+    if ticket.new_revisions:
+        lines = [f"Revising {ticket.task.id}: {one_line(ticket.new_revisions[-1], 80)}"]
+    # Unlike `git diff`, this does not rewrite the user's index.
+    entries = Git(project.root).fields("--no-optional-locks", "status", "-z", "-uno", "--no-renames", ".")
+    if changed := [entry[3:] for entry in entries]:
+        lines.append(f"It starts from your last commit, without your changes in {one_line(listed(changed))}.")
+    return lines
+
+
 def _ticket_for(project: Project, board: Board, wish: Wish) -> Task:
     text = wish.text or wish.title
     if not text:
         return _unfinished_ticket(project, board)
     opening = re.fullmatch(r"[Tt](\d{1,15})(?:[:,]?\s+(.*))?", text, re.DOTALL)
     if opening and not opening[2]:
-        return _require_unbuilt(queries.find(board, opening[1]))
+        return _with_options(board, _require_unbuilt(queries.find(board, opening[1])), wish)
     if opening and (task := queries.lookup(board, int(opening[1]))):
-        _add_words(project, board, task, opening[2])
+        _add_words(project, board, task, opening[2], wish.replaces)
         return queries.get(board, task.number)
-    return _same_wish(board, text) or _new_ticket(project, board, replace(wish, text=text))
+    if wish.replaces is not None:
+        raise TodoriError("--replace is for a revision.", "Begin with the id of the story to revise.")
+    if task := _same_wish(board, text):
+        return _with_options(board, task, wish)
+    return _new_ticket(project, board, replace(wish, text=text))
+
+
+def _with_options(board: Board, task: Task, wish: Wish) -> Task:
+    """Give a ticket that exists the kind, title and criteria that came with the wish."""
+    if wish.kind != "feature":
+        other_tags = [tag for tag in task.tags if tag.lower() not in KINDS]
+        changes.edit(board, task.number, tags=[*other_tags, wish.kind])
+    if wish.criteria and not task.description and task.criteria == [wish.text]:
+        changes.edit(board, task.number, description=wish.text)
+    changes.edit(board, task.number, title=wish.title or task.title, criteria=wish.criteria or task.criteria)
+    return queries.get(board, task.number)
 
 
 def _unfinished_ticket(project: Project, board: Board) -> Task:
@@ -91,16 +121,16 @@ def _require_unbuilt(task: Task) -> Task:
     return task
 
 
-def _add_words(project: Project, board: Board, task: Task, words: str) -> None:
+def _add_words(project: Project, board: Board, task: Task, words: str, replaces: int | None) -> None:
     """For a built story they are a revision, and for another a hint or an answer. Twice is as once."""
     ticket = Ticket.of(board, task.number)
     hints = [hint["text"] for hint in ticket.hints]
     if one_line(words) in ticket.new_revisions or (task.live and HINT + words in hints):
         return
-    if task.status == "blocked":
+    if task.status == "blocked" and task.live and replaces is None:
         answers.retry(project, board, _require_unbuilt(task), words)
-    elif revising.was_built(board, task):
-        revising.revise(project, board, task, words)
+    elif revising.was_built(board, task) or replaces is not None:
+        revising.revise(project, board, task, words, replaces)
     else:
         changes.comment(board, _require_unbuilt(task).number, HINT + words)
 
@@ -108,7 +138,7 @@ def _add_words(project: Project, board: Board, task: Task, words: str) -> None:
 def _same_wish(board: Board, text: str) -> Task | None:
     """The ticket of an earlier `todori do` with these words, if that did not get to its commit."""
     for task in queries.units_in(board, board.roles["sprint"]):
-        if task.description == text or task.criteria == [text]:
+        if text == task.description or (task.criteria == [text] and not task.description):
             return task
     return None
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,6 +24,7 @@ class Wish:
     title: str = ""  # by default, it is taken from the text
     criteria: list[str] = field(default_factory=list)  # by default, the text is the only one
     boost: bool = False
+    replaces: int | None = None  # of a revision: the criterion whose place it takes
 
     def as_task(self, column: str) -> NewTask:
         """A criterion is shown on one line, so a text of several is the description too."""
@@ -48,8 +50,10 @@ class TypedWish(Stored):
 
 
 def typed_wish(arguments: str) -> Wish:
-    """The skill's arguments, which may begin or end with --bug."""
+    """The skill's arguments. They may begin or end with --bug, and a revision may hold --replace N."""
     text = arguments.strip()
+    if revision := re.fullmatch(r"([Tt]\d+\b.*?)\s--replace[ =](\d{1,9})\b(.*)", text, re.DOTALL):
+        return Wish(revision[1] + revision[3], replaces=int(revision[2]))
     words = text.split()
     if words[:1] == ["--bug"]:
         return Wish(text.removeprefix("--bug").strip(), "bug")
@@ -65,6 +69,8 @@ def full_text(given: str, folder: Path) -> str:
         text = read_text(path, MAX_BYTES).strip()
         if not text:
             raise TodoriError(f"{path} is empty.", "Write in it what you want.")
+    elif "\n" not in text:
+        text += _mentioned_files(text, folder)
     if len(text.encode(errors="replace")) > MAX_BYTES:
         raise TodoriError(
             f"The wish is longer than {MAX_BYTES:,} bytes.",
@@ -93,6 +99,20 @@ def publishable(project: Project, pasted: str) -> str:
     from todori_core.workspace.redaction import hide_secrets
 
     return hide_secrets(pasted.replace(f"{project.root}/", ""), [project.root])
+
+
+def _mentioned_files(sentence: str, folder: Path) -> str:
+    """The text of each @FILE that git does not track, such as a log, since no workbench has it."""
+    from todori_core.workspace.git import Git
+
+    texts = []
+    for word in sentence.split():
+        name = word.removeprefix("@").rstrip(".,;:!?")
+        path = folder / os.path.expanduser(name)
+        if word.startswith("@") and os.path.isfile(path) and not Git(folder).optional("ls-files", "--", name):
+            with suppress(TodoriError):  # an image, say
+                texts.append(f"\n\n{name}:\n{read_text(path, 10 * MAX_BYTES).strip()}")
+    return "".join(texts)
 
 
 def _named_file(text: str, folder: Path) -> Path | None:

@@ -2,7 +2,7 @@ import click
 
 from todori_core.board import queries
 from todori_core.cli.output import emit, json_option
-from todori_core.sprint import answers, approvals, consent
+from todori_core.sprint import answers, approvals, consent, progress
 from todori_core.workspace.project import find_project
 
 
@@ -26,7 +26,8 @@ def command(reference: str, always: bool, code: str) -> None:
         )
         if not (always and has_approved):
             approved = answers.approve(project, board, task)
-            lines.append(f"{task.id} is approved: {approved}. The sprint can go on.")
+            resuming = progress.building_command(project, board, task.root)
+            lines.append(f"{task.id} is approved: {approved}. It goes on with {resuming}")
         commands = approvals.given(board, task.number).commands
     patterns = answers.patterns_to_add(project, commands)
     if patterns and always:

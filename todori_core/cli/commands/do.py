@@ -31,6 +31,9 @@ Examples:
 @click.option("--kind", type=click.Choice(KINDS), help="A refactor or a chore needs no new test.")
 @click.option("--title", default="", help="For the story and the commit. Default: from the wish.")
 @click.option("--criterion", "-c", "criteria", multiple=True, help="Repeatable. Default: the wish.")
+@click.option(
+    "--replace", "replaces", type=int, metavar="N", help="With a revision: in place of criterion N."
+)
 @click.option("--boost", is_flag=True, help="Build it on Opus.")
 @click.option("--take-over", is_flag=True, help="Go on although an open conversation was running the sprint.")
 @json_option
@@ -40,6 +43,7 @@ def command(
     kind: str | None,
     title: str,
     criteria: tuple[str, ...],
+    replaces: int | None,
     boost: bool,
     take_over: bool,
 ) -> None:
@@ -50,7 +54,7 @@ def command(
     """
     if bug and kind not in (None, "bug"):
         raise click.UsageError("Give --bug or --kind, not both.")
-    wish = Wish(" ".join(words), "bug" if bug else kind or "feature", title, list(criteria), boost)
+    wish = Wish(" ".join(words), "bug" if bug else kind or "feature", title, list(criteria), boost, replaces)
     project = find_project()
     require_committable(project)  # before a board is made
     if _add_to_typed_wish(project, wish):
@@ -69,7 +73,8 @@ def _add_to_typed_wish(project: Project, given: Wish) -> bool:
         if not typed or typed.session != session:
             return False
         kind = "bug" if typed.wish.kind == "bug" else given.kind
-        typed.wish = replace(given, text=typed.wish.text or given.text, kind=kind)
+        text, replaces = typed.wish.text or given.text, typed.wish.replaces or given.replaces
+        typed.wish = replace(given, text=text, kind=kind, replaces=replaces)
         typed.save(project, board)
     return True
 

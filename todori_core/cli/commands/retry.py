@@ -18,5 +18,5 @@ def command(reference: str, hint: str, afresh: bool) -> None:
         task = queries.find(board, reference)
         answers.retry(project, board, task, hint.strip(), afresh=afresh)
         task = queries.get(board, task.number)
-        resuming = progress.resuming_command(project, board) or "/todoist-execute"
+        resuming = progress.building_command(project, board, task.number)
     emit(task.as_json(), f"{task.id} is ready again in {task.column}. To build it, type {resuming}")

@@ -18,5 +18,6 @@ def command(reference: str) -> None:
         task = queries.get(board, task.number)
     emit(
         {**task.as_json(), "revert": commit},
-        f"{task.id} is reverted in {commit[:7]}, and back in {task.column}.",
+        f"{task.id} is reverted in {commit[:7]}, and back in {task.column}. "
+        f"If it is not to be built again: todori rm {task.id}",
     )

@@ -5,7 +5,7 @@ from todori_core.board.store import Board
 from todori_core.board.task import Proof, task_id
 from todori_core.errors import TodoriError
 from todori_core.languages import remaking
-from todori_core.memory import memos
+from todori_core.memory import builds, evidence, memos
 from todori_core.sprint import approvals, attempts, git_hooks, summary
 from todori_core.sprint.stages import closing
 from todori_core.sprint.stages.context import Context
@@ -26,6 +26,7 @@ def run(context: Context) -> None:
         unit.gate.unchecked.append("the commit was replaced after it was made, perhaps by a post-commit hook")
     proof: Proof = "built-unchecked" if unit.gate.unchecked else "built"
     criteria = Ticket.of(board, unit.task).criteria if queries.lookup(board, unit.task) else []
+    _keep_earlier_proofs(context, criteria)
     closing.put_away_workbench(context)
     attempts.release(context.git, unit.task, parked_too=True)
     with closing.closed(context, "built", summary.built_line(unit, len(files), follow_ups)) as build:
@@ -35,6 +36,19 @@ def run(context: Context) -> None:
         build.criteria, build.passed_wording = criteria, unit.review.passed_wording
         approvals.forget(board, unit.task)
         move_to_qa(board, unit.task, summary.built_comment(unit), proof)
+
+
+def _keep_earlier_proofs(context: Context, criteria: list[str]) -> None:
+    """What the story's last commit proved stays proved, while its test is unchanged and passes."""
+    unit, build = context.unit, builds.load(context.board, context.unit.task)
+    if not build or not build.commits:
+        return
+    earlier = evidence.by_wording(build.criteria, build.evidence)
+    for wording, entry in evidence.by_wording(criteria, unit.review.evidence).items():
+        before = earlier.get(wording)
+        is_same_test = before and before["test"] == entry["test"] and entry["test"] not in unit.gate.tests
+        if before and is_same_test and (before["grade"], entry["grade"]) == ("proved", "tested"):
+            entry["grade"] = "proved"
 
 
 def move_to_qa(board: Board, number: int, comment: str, proof: Proof) -> None:
