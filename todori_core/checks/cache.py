@@ -25,7 +25,7 @@ class Cache:
     def __init__(self, project: Project, commit: str) -> None:
         self.project, self.folder = project, project.scratch("checks")
         git = project_git(project)
-        tree = git("rev-parse", "--verify", f"{commit}^{{tree}}")
+        tree = git.header(commit).tree
         settings = project.settings
         conditions = (settings.check_timeout, settings.prepare, settings.worktree_files)
         self._shared = digest(__version__, tree, inputs.local(git), conditions)

@@ -13,7 +13,7 @@ from todori_core.languages.source import TestDefinition
 from todori_core.languages.syntax import field_text, holds_line, text_of, tokens_of, walk
 from todori_core.languages.table import belongs_to_tests, language_of
 from todori_core.workspace.checkouts.snapshots import commit_of
-from todori_core.workspace.git import Git
+from todori_core.workspace.git import ABSENT, SUBMODULE, Difference, Entry, Git
 
 _BINDINGS = ("assignment", "variable_declarator")
 LARGEST_SOURCE = 2_000_000  # bytes; a larger file is generated, and is not parsed
@@ -86,7 +86,7 @@ class Change:
 
     @cached_property
     def paths(self) -> list[str]:
-        return self.git.changed_paths(self.base, self.candidate)
+        return list(self._differences)
 
     @cached_property
     def test_paths(self) -> list[str]:
@@ -102,25 +102,50 @@ class Change:
         return {source.path: source for source in self._sources(self.candidate)}
 
     def variant(self, commit: str, taken: Mapping[str, str], written: Mapping[str, bytes]) -> str:
-        """That commit, with some paths as other commits have them, or lack them, and some written."""
-        with self.git.with_own_index(commit) as git:
-            for origin in set(taken.values()):
-                paths = os.fsencode("\0".join(path for path in taken if taken[path] == origin))
-                from_input = ("--pathspec-from-file=-", "--pathspec-file-nul")
-                git("reset", "--quiet", "--no-refresh", *from_input, origin, stdin=paths)
-            for path, content in written.items():
-                blob = git("hash-object", "-w", "--stdin", "--no-filters", stdin=content)
-                mode = git.mode_at(commit, path) or "100644"
-                git.at_top("update-index", "--add", "--cacheinfo", mode, blob, git.from_top(path))
+        """The base or the candidate, with some changed paths as the other has them, and some written."""
+        entries: dict[str, Entry] = {}
+        for origin in set(taken.values()):
+            differences = self.git.differences(commit, origin)
+            paths = (path for path in differences if taken.get(path) == origin)
+            entries |= {path: differences[path].after for path in paths}
+        for path, content in written.items():
+            blob = self.git("hash-object", "-w", "--stdin", "--no-filters", stdin=content)
+            entries[path] = Entry(self._entries_at(commit)[path].mode, blob)
+        deletions_first = sorted(entries.items(), key=lambda item: item[1].mode != ABSENT)
+        rows = [f"{mode} {blob}\t{self.git.from_top(path)}\0" for path, (mode, blob) in deletions_first]
+        with self.git.at_top.with_own_index(commit) as git:
+            git("update-index", "--no-split-index", "-z", "--index-info", stdin=os.fsencode("".join(rows)))
             return commit_of(git, git("write-tree"), self.base)
 
     def source_at(self, commit: str, path: str) -> Source | None:
+        content = self.git.file_at(commit, path) if language_of(path) else None
+        return None if content is None else self._source(commit, path, content)
+
+    def _source(self, commit: str, path: str, content: bytes) -> Source | None:
         language = language_of(path)
-        content = self.git.file_at(commit, path) if language else None
-        if not language or content is None or len(content) > LARGEST_SOURCE:
+        if not language or len(content) > LARGEST_SOURCE:
             return None
         place = language.place_of(path, lambda other: self.git.file_at(commit, other))
         return Source(path, content, language, place)
 
     def _sources(self, commit: str) -> Iterator[Source]:
-        return filter(None, (self.source_at(commit, path) for path in self.paths))
+        for path, entry in self._entries_at(commit).items():
+            content = self._contents.get(entry.id)
+            if content is not None and (source := self._source(commit, path, content)):
+                yield source
+
+    def _entries_at(self, commit: str) -> dict[str, Entry]:
+        """The changed paths as the base or the candidate has them."""
+        if commit == self.base:
+            return {path: difference.before for path, difference in self._differences.items()}
+        return {path: difference.after for path, difference in self._differences.items()}
+
+    @cached_property
+    def _differences(self) -> dict[str, Difference]:
+        return self.git.differences(self.base, self.candidate)
+
+    @cached_property
+    def _contents(self) -> dict[str, bytes]:
+        """Both versions of each changed file in a language that Todori can read, by object id."""
+        entries = [entry for path, both in self._differences.items() if language_of(path) for entry in both]
+        return self.git.contents([entry.id for entry in entries if entry.mode not in (ABSENT, SUBMODULE)])

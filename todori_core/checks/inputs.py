@@ -14,7 +14,7 @@ from todori_core.languages.check import Check
 from todori_core.languages.survey import upwards
 from todori_core.languages.table import LANGUAGES
 from todori_core.workspace.checkouts.borrowing import holds_packages
-from todori_core.workspace.checkouts.reading import ignored, is_build_folder, is_cache, is_own
+from todori_core.workspace.checkouts.reading import ignored_by_user, is_build_folder, is_cache, is_own
 from todori_core.workspace.files import content_of
 from todori_core.workspace.git import Git
 from todori_core.workspace.processes import run_process
@@ -37,7 +37,7 @@ _WHERE_PYTHON_IS = "import sys; print(sys.executable)"
 def local(git: Git) -> list[object]:
     """What any check may read on this machine alone, such as `.env` and generated code."""
     top = git.at_top.root
-    paths = ignored(git.at_top, git.prefix)
+    paths = ignored_by_user(git.at_top, git.prefix)
     files = (file for path in paths for file in islice(_files(top / path), FILES_PER_FOLDER))
     inputs = (file for file in files if _is_input(file.name) and os.access(file, os.R_OK))
     return [

@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
@@ -17,11 +16,13 @@ from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.git import relative_path
 from todori_core.workspace.processes import unwinding_on_signals
 from todori_core.workspace.project import Project
+from todori_core.workspace.remembering import remembering
 
 # Next words it one way for `dev` and another for `build`, so no committed version could pass.
 _NEVER_STEADY = "next-env.d.ts"
 
 
+@remembering()
 def run_checks(
     project: Project,
     checks: list[Check],
@@ -75,6 +76,8 @@ class _Run:
 
     def side_by_side(self, checks: list[Check]) -> None:
         """Keeps each result for which the files were still the commit's."""
+        from concurrent.futures import ThreadPoolExecutor
+
         # Tests and unknown commands may share a database or a port, so they take turns.
         queues = [[check for check in checks if check.kind not in READING_KINDS]]
         queues += [[check] for check in checks if check.kind in READING_KINDS]
@@ -88,7 +91,7 @@ class _Run:
     def _in_turn(self, checks: list[Check], checkout: Checkout) -> None:
         for check in checks:
             result = run_once(checkout, check, self.cancel)
-            if checkout.edited_paths() or checkout.new_paths():
+            if checkout.changes().paths:
                 return
             if may_be_chance(check, result, self.baseline.get(check.name)):
                 self.first_tries[check] = result
@@ -108,8 +111,9 @@ class _Run:
         """Whatever changes is then this check's doing, and nothing that an earlier run left can help it."""
         with self._checkout() as checkout:
             result = run_once(checkout, check)
-            edited = [relative_path(path, self.project.prefix) for path in checkout.edited_paths()]
-            self.cache.note_writer(check, bool(edited or checkout.new_paths()))
+            changes = checkout.changes()
+            self.cache.note_writer(check, bool(changes.paths))
+        edited = [relative_path(path, self.project.prefix) for path in changes.edited]
         return _blamed(result, [path for path in edited if not path.endswith(_NEVER_STEADY)])
 
     def _checkout(self) -> AbstractContextManager[Checkout]:

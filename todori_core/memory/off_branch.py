@@ -59,9 +59,11 @@ def mark_units(project: Project, board: Board) -> None:
     [created] = board.db.execute("SELECT min(created) FROM tasks").fetchone()
     # Before the tips are read: a unit that lands after that is not in them.
     landed = {number for (number,) in board.db.execute("SELECT number FROM tasks WHERE built")}
-    tips = _checkouts(git) | _tips(git, _PUSHED_TO)
+    named = _tips(git, _PUSHED_TO, *_DEFAULT_BRANCHES)
+    pushed = {name: tip for name, tip in named.items() if name.startswith("refs/todori/")}
+    tips = _checkouts(git) | pushed
     branches = [Branch(git, tip, created) for tip in dict.fromkeys(tips.values())]
-    defaults = [Branch(git, tip, created) for tip in {*_tips(git, *_DEFAULT_BRANCHES).values()}]
+    defaults = [Branch(git, tip, created) for tip in {named[name] for name in named if name not in pushed}]
     _note_trailers(board, branches)
 
     reverts = sorted({commit for branch in branches for commit in branch.reverts})

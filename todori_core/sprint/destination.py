@@ -18,7 +18,7 @@ class Destination:
         self.project, self.git = project, Git(project.root)
 
     def tip(self) -> str:
-        return self.git("rev-parse", "HEAD")
+        return self.git.head() or self.git("rev-parse", "HEAD")
 
     def known_tip(self) -> str:
         """The tip, without asking another machine."""

@@ -46,7 +46,7 @@ def pre_commit(project: Project, base: str, candidate: str, environments: Iterab
                 outcome.rewritten[name] = git.checked_out(staged, path)
                 outcome.modes[name] = git.mode_at(staged, path)
         own = git.changed_paths(base, candidate)
-        for path in checkout.edited_paths():
+        for path in checkout.changes().edited:
             name = relative_path(path, project.prefix)
             if outcome.refused or path in own or name in outcome.rewritten:
                 outcome.rewritten[name] = content_of(checkout.top / path)
@@ -75,8 +75,8 @@ def post_commit(project: Project) -> None:
 
 def _exists(project: Project, name: str) -> bool:
     git = Git(project.top)
-    configured = git.optional("config", "--get-regexp", r"^hook\..*\.event$", f"^{name}$")
-    return bool(configured) or os.access(git.own_paths(f"hooks/{name}")[0], os.X_OK)
+    events = [value for key, value in git.settings() if key.startswith("hook.") and key.endswith(".event")]
+    return name in events or os.access(git.hook_path(name), os.X_OK)
 
 
 @contextmanager
@@ -88,7 +88,7 @@ def _users_hooks(project: Project, checkout: Checkout) -> Iterator[dict[str, str
     if (project.common_dir / "hooks").is_dir():
         hooks.symlink_to(project.common_dir / "hooks")
     settings = {"include.path": str(project.common_dir / "config")}
-    [hook] = Git(project.top).own_paths("hooks/pre-commit")
+    hook = Git(project.top).hook_path("pre-commit")
     there = Path(checkout.relocation.stand_in(str(hook)) or hook)
     if not there.exists():  # core.hooksPath names a folder that is neither committed nor borrowed
         settings["core.hooksPath"] = str(hook.parent)

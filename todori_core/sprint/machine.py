@@ -29,6 +29,7 @@ from todori_core.workers.protocol import Turn
 from todori_core.workspace.checkouts.places import is_in_use
 from todori_core.workspace.owner import checked_out_branch
 from todori_core.workspace.project import Project
+from todori_core.workspace.remembering import remembering
 
 _WORKER_STAGES: tuple[Stage, ...] = ("locate", "build", "review")
 _CLOSING_STAGES: tuple[Stage, ...] = ("finish", "park")
@@ -44,6 +45,8 @@ def advance(project: Project, board: Board, may_run_commands: bool) -> Turn:
             if turn := run_stage(Context(project, board, unit, Destination(project)), may_run_commands):
                 return turn
         elif ready := claiming.candidates(project, board, 1):
+            if not may_run_commands:  # a claim looks for the checks, as the job would have to do again
+                return Turn("step")
             claiming.claim(project, board, ready[0])
         elif may_run_commands:
             return Turn("step")  # a job leaves the summing up to the step that waits for it
@@ -55,6 +58,7 @@ def advance(project: Project, board: Board, may_run_commands: bool) -> Turn:
             return Turn("stop", lines, awaits_user=bool(summary.waiting_for_user(board)))
 
 
+@remembering()
 def run_stage(context: Context, may_run_commands: bool) -> Turn | None:
     """Take the unit one stage on, or say what it waits for."""
     project, board, unit = context.project, context.board, context.unit

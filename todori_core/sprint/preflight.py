@@ -15,6 +15,7 @@ from todori_core.sprint.state import Sprint, Unit
 from todori_core.workers.news import News
 from todori_core.workers.stored import Stored
 from todori_core.workspace.git import Git
+from todori_core.workspace.owner import checked_out_branch
 from todori_core.workspace.project import Project
 from todori_core.workspace.starting_place import require_committed_folder, require_good_start
 
@@ -53,13 +54,20 @@ def require_committable(project: Project) -> str:
     if git.head() is None:
         raise TodoriError("The repository has no commit yet.", "Make a first one: git add . && git commit")
     require_committed_folder(project)
-    if not (branch := git.branch()):
+    if not (branch := checked_out_branch(project)):
         raise TodoriError("HEAD is detached, so commits could be lost.", "Make a branch: git switch -c NAME")
-    if not all(git.optional("var", role) for role in ("GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT")):
+    if not _has_identity(git):
         raise TodoriError(
             "Git has no identity to commit with.", "Set user.name and user.email with git config."
         )
     return branch
+
+
+def _has_identity(git: Git) -> bool:
+    settings = dict(git.settings())
+    if settings.get("user.name") and settings.get("user.email"):
+        return True
+    return all(git.optional("var", role) for role in ("GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"))
 
 
 def require_branch(current: str | None, unit: Unit) -> None:

@@ -4,7 +4,7 @@ import os
 from contextlib import AbstractContextManager
 
 from todori_core.workspace.files import content_of, locked, scratch_folder
-from todori_core.workspace.git import Git
+from todori_core.workspace.git import ABSENT, Git, GitError
 from todori_core.workspace.project import Project
 
 _MOST_ARGUMENTS = 200
@@ -33,6 +33,16 @@ def has_begun(git: Git, before: str, after: str) -> bool:
 def fast_forward(git: Git, before: str, after: str) -> None:
     """Move the files, then the branch. Other changes stay, staged or not. It can be repeated."""
     git = git.at_top
+    try:
+        git.on_index("read-tree", "-m", "-u", before, after)
+    except GitError:  # it has changed nothing
+        _bring_index_up_to_date(git, before, after)
+        git.on_index("read-tree", "-m", "-u", before, after)
+    git.advance(before, after)
+
+
+def _bring_index_up_to_date(git: Git, before: str, after: str) -> None:
+    """With the files that have arrived already, and with those that were saved again as they were."""
     arrived = [
         path for path in _touched_by_both(git, before, after) if _has_arrived(git, before, after, path)
     ]
@@ -42,30 +52,28 @@ def fast_forward(git: Git, before: str, after: str) -> None:
             "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", after, stdin=listing
         )
     git.optional("update-index", "-q", "--refresh")
-    git.on_index("read-tree", "-m", "-u", before, after)
-    git.advance(before, after)
 
 
 def _touched_by_both(git: Git, before: str, after: str) -> list[str]:
     """The paths that the move changes, and at which the checkout does not hold `before`."""
-    fields = git.fields("diff-tree", "-r", "-z", "--name-status", "--no-renames", before, after)
-    statuses = dict(zip(fields[1::2], fields[::2], strict=True))
-    if not statuses:
+    differences = git.differences(before, after)
+    if not differences:
         return []
-    named = list(statuses) if len(statuses) <= _MOST_ARGUMENTS else []
-    touched = set(git.uncommitted_paths(*named)) & statuses.keys()
+    named = list(differences) if len(differences) <= _MOST_ARGUMENTS else []
+    touched = set(git.uncommitted_paths(*named)) & differences.keys()
     for row in git.fields("ls-files", "-z", "-v", "--", *named):
         path = row[2:]
-        hidden_from_status = row[0] != "H" and path in statuses and os.path.lexists(git.root / path)
+        hidden_from_status = row[0] != "H" and path in differences and os.path.lexists(git.root / path)
         if hidden_from_status and content_of(git.root / path) != git.checked_out(before, path):
             touched.add(path)
-    for path, status in statuses.items():
-        if status == "A":
-            touched.update(_occupants(git, path, statuses))
+    deleted = {path for path, difference in differences.items() if difference.after.mode == ABSENT}
+    for path, difference in differences.items():
+        if difference.before.mode == ABSENT:
+            touched.update(name for name in _occupants(git, path) if name not in deleted)
     return sorted(touched)
 
 
-def _occupants(git: Git, path: str, statuses: dict[str, str]) -> list[str]:
+def _occupants(git: Git, path: str) -> list[str]:
     """What lies where a new file is to go: at its path, below it, or where it needs a folder."""
     file = git.root / path
     if file.is_dir() and not file.is_symlink():
@@ -75,8 +83,7 @@ def _occupants(git: Git, path: str, statuses: dict[str, str]) -> list[str]:
             parent for parent in file.parents[: path.count("/")] if not parent.is_dir() or parent.is_symlink()
         ]
         found = [place for place in (file, *parents) if os.path.lexists(place)]
-    names = (place.relative_to(git.root).as_posix() for place in found)
-    return [name for name in names if statuses.get(name) != "D"]
+    return [place.relative_to(git.root).as_posix() for place in found]
 
 
 def _has_arrived(git: Git, before: str, after: str, path: str) -> bool:

@@ -176,11 +176,10 @@ def find_project(start: str | Path | None = None) -> Project:
     folder = Path(os.path.realpath(start or os.getcwd()))
     candidates = [folder, *folder.parents]
     for root in candidates:
-        if git_dir := _git_dir(root):
+        if git_dir := git_dir_in(root):
             if os.path.exists(root / WORKBENCH_NOTE):
                 return _owner_of_workbench(root)
-            pointer = git_dir / "commondir"
-            common_dir = _follow(pointer, "") if pointer.is_file() else git_dir
+            common_dir = common_dir_of(git_dir)
             prefix = _innermost_project(root, folder, common_dir)
             return Project(root / prefix, git_dir, common_dir, prefix=prefix, started_in=folder)
     marked = (root for root in candidates if any(os.path.exists(root / marker) for marker in MARKERS))
@@ -190,7 +189,7 @@ def find_project(start: str | Path | None = None) -> Project:
 def prefix_in_git(folder: Path) -> str:
     """The folder's path from git's root, with a slash at its end. Empty at that root, and outside git."""
     for top in (folder, *folder.parents):
-        if _git_dir(top):
+        if git_dir_in(top):
             return "".join(f"{part}/" for part in folder.relative_to(top).parts)
     return ""
 
@@ -233,10 +232,15 @@ def _owner_of_workbench(top: Path) -> Project:
     return replace(owner, lane=note["lane"], workbench=top / owner.prefix)
 
 
-def _git_dir(root: Path) -> Path | None:
+def git_dir_in(root: Path) -> Path | None:
     entry = root / ".git"
     git_dir = _follow(entry, "gitdir:") if os.path.isfile(entry) else entry
     return git_dir if os.path.exists(git_dir / "HEAD") else None
+
+
+def common_dir_of(git_dir: Path) -> Path:
+    pointer = git_dir / "commondir"
+    return _follow(pointer, "") if pointer.is_file() else git_dir
 
 
 def _follow(pointer: Path, prefix: str) -> Path:

@@ -60,13 +60,8 @@ class Code:
     @cached_property
     def test_texts(self) -> dict[str, str]:
         paths = [path for path in self.tests if path.endswith(_SOURCE_EXTENSIONS)][:_MOST_TESTS_READ]
-        asked = "".join(f"{self.files[path]}\n" for path in paths)
-        answer, texts, start = self.git.raw("cat-file", "--batch", stdin=asked.encode()), {}, 0
-        for path in paths:
-            body = answer.index(b"\n", start) + 1
-            end = body + int(answer[start:body].split()[2])
-            texts[path], start = answer[body:end].decode(errors="replace"), end + 1
-        return texts
+        contents = self.git.contents([self.files[path] for path in paths])
+        return {path: contents[self.files[path]].decode(errors="replace") for path in paths}
 
     def text(self, path: str) -> str:
         return (self.git.file_at(self.commit, path) or b"").decode(errors="replace")

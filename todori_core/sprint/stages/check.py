@@ -19,6 +19,7 @@ from todori_core.sprint.state import Unit
 from todori_core.sprint.transitions import Event, parked
 from todori_core.workers import diffs, roles
 from todori_core.workspace.checkouts.equipping import EquipError
+from todori_core.workspace.remembering import remembering
 
 NO_TEST_LEFT = "has no test left"  # a check's status
 HOOK_REWRITES = 3  # one formatter can make work for the next
@@ -44,6 +45,7 @@ def run(context: Context) -> Event:
     return Event("already-reviewed" if _verdict_holds(unit) else "passed")
 
 
+@remembering()
 def find_objection(context: Context, *, may_format: bool = True) -> Event | None:
     """Why the attempt may not go to a reviewer. The architect's `todori checks` asks this too."""
     if objection := _is_empty(context) or dependencies.install(context):

@@ -28,13 +28,15 @@ def run(context: Context) -> Event:
     had_changes = attempts.exists(context.git, unit.attempt.commit) and attempts.changed_paths(
         context.git, unit
     )
+    was_just_claimed = not unit.attempt.base
     _carry_to(context, context.destination.tip())
     if had_changes and unit.attempt.finished and not attempts.changed_paths(context.git, unit):
         closing = f"If nothing, close it with `todori move {task_id(unit.task)} done`."
         return parked(
             f"the branch already holds all of its changes. What is left to do? {closing}", "question"
         )
-    if not unit.workbench:  # no worker has run, and the user may have mended a check that stopped the unit
+    # No worker has run, and the user may have mended a check that stopped the unit.
+    if not unit.workbench and not was_just_claimed:
         context.checks = detect_checks(project)
         preflight.require_runnable(context.checks)
         unit.rules.checks = [asdict(check) for check in context.checks]

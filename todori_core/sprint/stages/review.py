@@ -27,7 +27,7 @@ def _assign(context: Context) -> Assignment:
 def _is_unchanged(context: Context) -> bool:
     """Whether a reviewer has rejected this very tree."""
     rejected = context.unit.review.rejected_tree
-    return bool(rejected) and rejected == context.git("rev-parse", f"{context.unit.attempt.commit}^{{tree}}")
+    return bool(rejected) and rejected == context.git.header(context.unit.attempt.commit).tree
 
 
 def _receive(context: Context, assignment: Assignment) -> Event:
@@ -43,7 +43,7 @@ def _receive(context: Context, assignment: Assignment) -> Event:
     review.prose = verdict.prose
     if verdict.bugs:
         review.findings = [str(bug) for bug in verdict.bugs]
-        review.rejected_tree = context.git("rev-parse", f"{assignment.revision}^{{tree}}")
+        review.rejected_tree = context.git.header(assignment.revision).tree
         return Event("failed", f"the reviewer found: {verdict.bugs[0].text}", "\n".join(review.findings))
     if _is_unchanged(context):
         review.overruled += review.findings

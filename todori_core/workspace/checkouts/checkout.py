@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from todori_core.languages.table import LANGUAGES
 from todori_core.workspace.checkouts import equipping, repository, siblings
@@ -12,12 +13,23 @@ from todori_core.workspace.checkouts.filling import Filling, clear_out
 from todori_core.workspace.checkouts.installs import SpareInstall
 from todori_core.workspace.checkouts.inventory import Inventory
 from todori_core.workspace.checkouts.python import redirecting_folder
-from todori_core.workspace.checkouts.reading import ignored, is_cache, is_own, untracked
+from todori_core.workspace.checkouts.reading import ignored, is_cache, is_own, tracked_and_untracked
 from todori_core.workspace.checkouts.relocation import Relocation
 from todori_core.workspace.git import GitError, relative_path
 from todori_core.workspace.processes import environment
 from todori_core.workspace.project import Project
 from todori_core.workspace.temporary import digest
+
+
+class Changes(NamedTuple):
+    """What has been written in a checkout, by paths from git's root."""
+
+    edited: list[str]  # tracked files that differ from the index
+    new: list[str]  # files that git neither tracks nor ignores
+
+    @property
+    def paths(self) -> set[str]:
+        return {*self.edited, *self.new}
 
 
 class Checkout:
@@ -79,16 +91,17 @@ class Checkout:
         commands = equipping.prepare_commands(self.project, self.root, self._files)
         if not commands:
             return
-        edited_before, new_before = set(self.edited_paths()), set(self.new_paths())
+        before = self.changes()
         try:
             for command in commands:
                 equipping.prepare(self.project, self.root, self.relocation.apply(command), self.variables())
         finally:  # no candidate may get what it wrote
-            made = [path.rstrip("/") for path in self.new_paths() if path not in new_before]
+            after = self.changes()
+            made = [path.rstrip("/") for path in sorted({*after.new} - {*before.new})]
             self.inventory.prepared += made
             self.inventory.save(self.top)
             repository.exclude(self.top, made)
-            if edited := sorted(set(self.edited_paths()) - edited_before):
+            if edited := sorted({*after.edited} - {*before.edited}):
                 self.git("checkout-index", "--force", "-z", "--stdin", stdin=os.fsencode("\0".join(edited)))
 
     def return_borrowed(self) -> None:
@@ -100,17 +113,13 @@ class Checkout:
                     if not holds_packages(path):
                         remove(path)
 
-    def edited_paths(self) -> list[str]:
-        """The tracked files that differ from the index, by their paths from git's root."""
-        listed = self.git.fields("ls-files", "-z", "--modified")
+    def changes(self) -> Changes:
+        listed, new = tracked_and_untracked(self.git, "--modified", prefix=self.project.prefix)
         if submodules := self.inventory.submodules:  # only the slower `git diff` looks into those
             question = ("diff", "-z", "--name-only", "--ignore-submodules=untracked", "--", *submodules)
             listed = sorted({*listed, *self.git.fields(*question)})
-        return [path for path in listed if not is_own(relative_path(path, self.project.prefix))]
-
-    def new_paths(self) -> list[str]:
-        """The files that git neither tracks nor ignores, by their paths from git's root."""
-        return untracked(self.git, prefix=self.project.prefix)
+        edited = [path for path in listed if not is_own(relative_path(path, self.project.prefix))]
+        return Changes(edited, new)
 
     def variables(self) -> dict[str, str]:
         """What a process here needs in its environment, so as not to reach the user's code instead."""

@@ -9,12 +9,13 @@ from todori_core.workspace.checkouts import repository
 from todori_core.workspace.checkouts.borrowing import borrow, link, remove
 from todori_core.workspace.checkouts.inventory import Inventory
 from todori_core.workspace.checkouts.loans import loan_of
-from todori_core.workspace.checkouts.reading import ignored, instruction_paths, own_files, project_git
+from todori_core.workspace.checkouts.reading import ignored_by_user, instruction_paths, own_files, project_git
 from todori_core.workspace.checkouts.relocation import Relocation
 from todori_core.workspace.checkouts.snapshots import added_by_snapshot, update_paths
 from todori_core.workspace.files import behind_symlink
 from todori_core.workspace.git import SUBMODULE, SYMLINK, Git, GitError
 from todori_core.workspace.project import Project
+from todori_core.workspace.remembering import remembered
 
 
 @dataclass
@@ -30,19 +31,20 @@ class Filling:
     def fill(self, commit: str, head: str) -> None:
         source = project_git(self.project).at_top
         self.files = self._fill_repository(source, "", commit, head)
-        for path in own_files(source, self.project.prefix):
+        prefix = self.project.prefix
+        for path in remembered(("own files", source.root, prefix), lambda: own_files(source, prefix)):
             if not behind_symlink((self.top / path).parent, self.top):
                 self.inventory.transient.append(path)
                 self._borrow(path)
-        (self.top / self.project.prefix).mkdir(parents=True, exist_ok=True)  # the commit may have none of it
+        (self.top / prefix).mkdir(parents=True, exist_ok=True)  # the commit may have none of it
 
     def _fill_repository(self, source: Git, prefix: str, commit: str, head: str) -> list[str]:
         """`prefix` is empty, or a submodule's path with a slash at the end."""
         git = repository.follow(source, self.top / prefix, head)
         self.inventory.transient += [prefix + path for path in added_by_snapshot(source, commit)]
-        rows = _check_out(git, commit)
+        rows, others = _check_out(git, commit)
         files = [row[row.index("\t") + 1 :] for row in rows]
-        self._borrow_ignored(source, git, prefix, sorted(files))
+        self._borrow_ignored(source, git, prefix, sorted(files), others)
         for row, path in zip(rows, files, strict=True):
             if row.startswith(SUBMODULE, 2):
                 self._fill_submodule(prefix + path, pinned=row.split()[2])
@@ -58,8 +60,12 @@ class Filling:
             remove(self.top / path)
             (self.top / path).mkdir(parents=True)
 
-    def _borrow_ignored(self, source: Git, git: Git, prefix: str, tracked: list[str]) -> None:
-        theirs = [path.rstrip("/") for path in ignored(source, "" if prefix else self.project.prefix)]
+    def _borrow_ignored(
+        self, source: Git, git: Git, prefix: str, tracked: list[str], others: list[str]
+    ) -> None:
+        """`tracked` and `others` are what the checkout holds now, in its index and beside that."""
+        listed = ignored_by_user(source, "" if prefix else self.project.prefix)
+        theirs = [path.rstrip("/") for path in listed]
         if not prefix:
             instructions = instruction_paths(self.project.prefix)
             theirs += [path for path in instructions if path not in theirs and (source.root / path).is_file()]
@@ -68,7 +74,7 @@ class Filling:
         loans = {prefix + path: loan_of(self.project, prefix + path) for path in theirs}
         wanted = [path for path, loan in loans.items() if loan in ("brief", "lasting")]
         self.inventory.lasting += [path for path, loan in loans.items() if loan == "lasting"]
-        _remove_strays(self.top, prefix, keep=[*wanted, *self.inventory.installed])
+        _remove_strays(self.top, prefix, others, keep=[*wanted, *self.inventory.installed])
         self.inventory.transient += [path for path, loan in loans.items() if loan == "brief"]
         for path in wanted:
             self._borrow(path)
@@ -105,28 +111,29 @@ def clear_out(root: Path, inventory: Inventory) -> None:
                 remove(root / path)
         for prefix in ["", *(f"{path}/" for path in inventory.submodules)]:
             if not behind_symlink(root / prefix, root):
-                _remove_strays(root, prefix, keep)
+                others = repository.git_in(root / prefix).fields("ls-files", "-z", "--others", "--directory")
+                _remove_strays(root, prefix, others, keep)
     except (GitError, OSError):  # what ran there has broken its repository
         remove(root)
 
 
-def _check_out(git: Git, commit: str) -> list[str]:
-    """Returns the index, each row as `TAG MODE ID STAGE<tab>PATH`."""
+def _check_out(git: Git, commit: str) -> tuple[list[str], list[str]]:
+    """Returns the index, each row as `TAG MODE ID STAGE<tab>PATH`, and the paths that it lacks."""
     repository.check_out(git, commit)
-    rows = git.fields("ls-files", "-z", "-v", "--stage")
+    listed = git.fields("ls-files", "-z", "-v", "--stage", "--others", "--directory")
+    rows = [row for row in listed if row[0] != "?"]
     # Git passes over a file that is marked as unchanged, as a redirected link is.
     if marked := [row.partition("\t")[2] for row in rows if row[0] != "H"]:
         update_paths(git, ["--force-remove"], marked)
         repository.check_out(git, commit)
-    return rows
+    return rows, [row[2:] for row in listed if row[0] == "?"]
 
 
-def _remove_strays(root: Path, prefix: str, keep: list[str]) -> None:
-    """Remove all that the index lacks, but for the paths in `keep`."""
+def _remove_strays(root: Path, prefix: str, others: list[str], keep: list[str]) -> None:
+    """Remove the `others`, which the index lacks, but for the paths in `keep`."""
     kept = set(keep)
     on_the_way = {parent for path in keep for parent in _parents(path)}
-    listed = repository.git_in(root / prefix).fields("ls-files", "-z", "--others", "--directory")
-    strays = [prefix + path.rstrip("/") for path in listed]
+    strays = [prefix + path.rstrip("/") for path in others]
     while strays:
         path = strays.pop()
         if path in on_the_way and not (root / path).is_symlink() and (root / path).is_dir():

@@ -9,6 +9,7 @@ from todori_core.errors import TodoriError
 from todori_core.languages.table import LANGUAGES
 from todori_core.workspace.git import Git, relative_path
 from todori_core.workspace.project import Project
+from todori_core.workspace.remembering import remembered
 
 OWN_FOLDERS = (".todori", ".claude", ".review-artifacts")
 INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", ".mcp.json")  # these hold before they are committed
@@ -82,13 +83,20 @@ def untracked(git: Git, *options: str, prefix: str = "") -> list[str]:
 
     They are those below git's folder. Where that lies above the project's, `prefix` is the project's.
     """
+    return tracked_and_untracked(git, *options, prefix=prefix)[1]
+
+
+def tracked_and_untracked(git: Git, *options: str, prefix: str = "") -> tuple[list[str], list[str]]:
+    """The tracked files that the options of `git ls-files` ask for, and from the same call `untracked`."""
     patterns = [*CACHES, *_INSTALLED]
     for folder in folders_down_to(prefix or git.prefix):
         made = [name for name in _FILLED_BY_TOOLS if _is_filled_by_tools(git.at_top.root / folder / name)]
         patterns += [as_pattern(folder + name) for name in (*OWN_FOLDERS, *made)]
     excluded = [f"--exclude={pattern}" for pattern in patterns]
-    paths = git.fields("ls-files", "-z", "--others", "--exclude-standard", *excluded, *options)
-    return paths if "--ignored" in options else _without_tools_folders(git.root, paths)
+    rows = git.fields("ls-files", "-z", "-t", "--others", "--exclude-standard", *excluded, *options)
+    tracked = list(dict.fromkeys(row[2:] for row in rows if row[0] != "?"))
+    others = [row[2:] for row in rows if row[0] == "?"]
+    return tracked, others if "--ignored" in options else _without_tools_folders(git.root, others)
 
 
 def _without_tools_folders(root: Path, paths: list[str]) -> list[str]:
@@ -112,6 +120,11 @@ def ignored(git: Git, prefix: str = "") -> list[str]:
         if not is_in_last and not is_own(relative_path(path, prefix)):
             kept.append(path)
     return kept
+
+
+def ignored_by_user(git: Git, prefix: str) -> list[str]:
+    """The same in the user's checkout, where no work of Todori's changes it."""
+    return remembered(("ignored", git.root, prefix), lambda: ignored(git, prefix))
 
 
 def _holds(git: Git, folder: str, path: str) -> bool:

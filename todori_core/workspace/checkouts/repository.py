@@ -11,12 +11,13 @@ from pathlib import Path
 from todori_core.workspace.checkouts.borrowing import remove
 from todori_core.workspace.checkouts.reading import as_pattern
 from todori_core.workspace.git import Git, private_object_stores
+from todori_core.workspace.remembering import remembered
 
 # Those of the user's settings that decide what is in a file, or who commits.
 _SETTINGS = (
-    r"^(core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|excludesfile|attributesfile)$"
-    r"|filter\.|user\.)"
-)
+    "core.autocrlf", "core.eol", "core.filemode", "core.symlinks", "core.ignorecase",
+    "core.precomposeunicode", "core.excludesfile", "core.attributesfile", "filter.", "user.",
+)  # fmt: skip
 _OWN_SETTINGS = {
     "core.bare": "false",
     "core.fsmonitor": "false",
@@ -39,16 +40,16 @@ def follow(source: Git, root: Path, head: str) -> Git:
     """
     folder = root / ".git"
     _clear(folder)
-    objects, *originals = source.own_paths("objects", *_COPIED)
+    objects = source.common_dir / "objects"
     if any(objects.glob("pack/*.promisor")):
         _fetch_missing(source, head)
     stores = [objects.resolve(), *filter(Path.is_dir, private_object_stores)]
     (folder / "objects/info").mkdir(parents=True)
     (folder / "objects/info/alternates").write_bytes(b"".join(os.fsencode(store) + b"\n" for store in stores))
     (folder / "info").mkdir()
-    for original, name in zip(originals, _COPIED, strict=True):
+    for name in _COPIED:
         with suppress(FileNotFoundError):
-            shutil.copyfile(original, folder / name)
+            shutil.copyfile(source.common_dir / name, folder / name)
     for name in _FILTER_STORES:
         if (stores[0].parent / name).is_dir():
             (folder / name).symlink_to(stores[0].parent / name)
@@ -86,11 +87,7 @@ def _clear(folder: Path) -> None:
 
 
 def _copy_settings(source: Git, folder: Path, *, sha256: bool) -> None:
-    listed = os.fsdecode(source.raw("config", "-z", "--get-regexp", _SETTINGS, codes=(0, 1)))
-    settings = {}
-    for row in listed.split("\0")[:-1]:
-        key, has_value, value = row.partition("\n")
-        settings[key] = value if has_value else "true"
+    settings = {key: value for key, value in source.settings() if key.startswith(_SETTINGS)}
     settings |= _OWN_SETTINGS | {"core.repositoryformatversion": "1" if sha256 else "0"}
     if sha256:
         settings["extensions.objectformat"] = "sha256"
@@ -111,8 +108,9 @@ def _as_written(key: str, value: str) -> str:
 
 def _copy_references(source: Git, folder: Path, head: str) -> None:
     """Builds read tags, and hooks read the name of the branch."""
-    listed = ("refs/heads", "refs/tags", "refs/remotes")
-    rows = source.raw("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)", *listed).splitlines(True)
+    form, listed = "--format=%(HEAD)%(objectname) %(refname)", ("refs/heads", "refs/tags", "refs/remotes")
+    answer = remembered(("references", source.git_dir), lambda: source.raw("for-each-ref", form, *listed))
+    rows = answer.splitlines(keepends=True)
     (folder / "refs").mkdir()
     (folder / "packed-refs").write_bytes(b"".join(row[1:] for row in rows))
     branch = next((os.fsdecode(row.split()[1]) for row in rows if row.startswith(b"*")), None)

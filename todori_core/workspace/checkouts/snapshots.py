@@ -10,7 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from todori_core.workspace.checkouts.reading import is_own, project_git, untracked
-from todori_core.workspace.git import SUBMODULE, Git, private_object_stores, relative_path
+from todori_core.workspace.git import ABSENT, SUBMODULE, Git, private_object_stores, relative_path
 from todori_core.workspace.project import Project
 from todori_core.workspace.temporary import private_folder
 
@@ -36,10 +36,13 @@ def snapshot(project: Project, too_large: list[str] | None = None) -> str:
 
 def added_by_snapshot(git: Git, commit: str) -> list[str]:
     """The files that a snapshot has and its parent lacks. A commit of the user's has none."""
-    if not git("rev-list", "--no-walk", "--fixed-strings", f"--committer=<{_EMAIL}>", commit, "--"):
+    header = git.header(commit)
+    if header.committer_email != _EMAIL:
         return []
-    options = ("-r", "-z", "--root", "--no-commit-id", "--name-only", "--no-renames", "--diff-filter=A")
-    return git.fields("diff-tree", *options, commit, "--")
+    if not header.parents:
+        return list(git.entries(commit))
+    differences = git.differences(header.parents[0], commit)
+    return [path for path, difference in differences.items() if difference.before.mode == ABSENT]
 
 
 def commit_of(git: Git, tree: str, parent: str | None) -> str:
@@ -58,10 +61,9 @@ def update_index(git: Git, paths: list[str]) -> None:
 
 
 def _working_commit(git: Git, prefix: str, too_large: list[str], *, unless_clean: bool = False) -> str:
-    [objects] = git.own_paths("objects")
     private = {
         "GIT_OBJECT_DIRECTORY": str(_private_store()),
-        "GIT_ALTERNATE_OBJECT_DIRECTORIES": str(objects),
+        "GIT_ALTERNATE_OBJECT_DIRECTORIES": str(git.common_dir / "objects"),
     }
     with git.with_index_copy(**private) as own:
         tree, head = _working_tree(own, prefix, too_large), git.head()

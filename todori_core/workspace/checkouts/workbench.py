@@ -56,11 +56,11 @@ class Workbench(Checkout):
         if not self.project.prefix:
             super().install(wanted)
             return
-        before = {*self.edited_paths(), *self.new_paths()}
+        before = self.changes().paths
         try:
             super().install(wanted)
         finally:
-            self._admit({*self.edited_paths(), *self.new_paths()} - before)
+            self._admit(self.changes().paths - before)
 
     def close(self) -> None:
         """Put it away. Its files stay under another name, so that the next unit need not check them out."""
@@ -76,7 +76,8 @@ class Workbench(Checkout):
         """Store the tree as it is in the user's repository. The same files give the same commit."""
         with suppress(FileNotFoundError):  # a script has made the repository anew
             os.utime(self.top / WORKBENCH_NOTE)
-        objects, excludes = Git(self.project.root).own_paths("objects", "info/exclude")
+        common_dir = Git(self.project.root).common_dir
+        objects, excludes = common_dir / "objects", common_dir / "info/exclude"
         with self.git.with_index_copy(GIT_OBJECT_DIRECTORY=str(objects)) as git:
             git("read-tree", "--reset", base)
             edited, left_out = self._edited(git)
