@@ -1,7 +1,7 @@
 """Replaying proofs, for `todori verify` and for the audit, with no model and no board."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from todori_core.checks import trailers
 from todori_core.checks.change import Change
@@ -15,7 +15,7 @@ from todori_core.errors import TodoriError
 from todori_core.languages.check import Check
 from todori_core.text import one_line
 from todori_core.workspace.git import Git
-from todori_core.workspace.project import Project
+from todori_core.workspace.project import Project, prefix_in_git
 
 NEWEST = 20  # without a range, on the default branch
 
@@ -39,14 +39,28 @@ def verify(project: Project, revisions: str) -> Iterator[VerifiedCommit]:
     """Each of Todori's commits in the range, oldest first."""
     git = Git(project.root)
     commits = _commits(project, revisions)
-    checks = (
-        [check for check in detect_checks(project) if check.kind in ("tests", "custom")] if commits else []
-    )
+    checks: dict[Project, list[Check]] = {}
     for commit in commits:
         message = git("log", "-1", "--no-show-signature", "--format=%B", commit)
-        proofs = trailers.proofs_in(message)
-        replays = _replay_commit(project, checks, commit, proofs) if proofs else []
+        replays = []
+        if proofs := trailers.proofs_in(message):
+            owner = _project_of(project, commit, message)
+            if owner not in checks:
+                checks[owner] = [check for check in detect_checks(owner) if check.kind in ("tests", "custom")]
+            replays = _replay_commit(owner, checks[owner], commit, proofs)
         yield VerifiedCommit(commit, message.partition("\n")[0], replays)
+
+
+def _project_of(project: Project, commit: str, message: str) -> Project:
+    """The project of this repository in which the commit was built."""
+    folder = trailers.project_in(message)
+    root = (project.top / folder).resolve()
+    if not root.is_relative_to(project.top) or not root.is_dir():
+        raise TodoriError(
+            f"{commit[:7]} was built in {one_line(folder)}, which is no folder of this checkout.",
+            "Check out that commit, and verify it there.",
+        )
+    return replace(project, root=root, prefix=prefix_in_git(root))
 
 
 def _commits(project: Project, revisions: str) -> list[str]:
@@ -60,11 +74,12 @@ def _commits(project: Project, revisions: str) -> list[str]:
         f"--grep={trailers.TASK}",
         f"--grep={trailers.PROOF}",
     )
+    here = ["."] if project.prefix else []
     if not revisions:
-        own = git.optional(*listing, "refs/remotes/origin/HEAD..HEAD", "--")
-        return (own or git(*listing, f"--max-count={NEWEST}", "HEAD", "--")).split()[::-1]
+        own = git.optional(*listing, "refs/remotes/origin/HEAD..HEAD", "--", *here)
+        return (own or git(*listing, f"--max-count={NEWEST}", "HEAD", "--", *here)).split()[::-1]
     only_that = [] if ".." in revisions else ["--no-walk"]
-    found = git.optional(*listing, *only_that, "--end-of-options", revisions, "--")
+    found = git.optional(*listing, *only_that, "--end-of-options", revisions, "--", *here)
     if found is None:
         raise TodoriError(
             f"{revisions} names no commit here.", "Give a commit, or a range such as main..HEAD."

@@ -35,6 +35,8 @@ def _may_have_state(folder: str) -> bool:
     signs = [move_log_path()]
     while True:
         signs += [os.path.join(folder, name) for name in (".git", ".git/todori/board.db", ".todori/board.db")]
+        if os.path.isdir(os.path.join(folder, ".git/todori/projects")):
+            return True
         if folder == os.path.dirname(folder):
             # .git is a file in a linked worktree. A new clone has no sign but a copy in the data folder.
             return any(map(os.path.isfile, signs)) or os.path.isdir(boards_folder())

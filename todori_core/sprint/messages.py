@@ -22,13 +22,14 @@ _CONVENTIONAL = re.compile(r"(feat|fix|chore|docs|test|refactor|build|ci|perf|st
 def commit_message(project: Project, ticket: Ticket, changes: list[str], review: Review) -> str:
     """The story, what changed, and what was established, for a reader who has no board."""
     task = ticket.task
+    folder = [trailers.PROJECT + project.prefix.rstrip("/")] if project.prefix else []
     paragraphs = [
         [_subject(project, ticket)],
         _story(project, ticket),
         [f"- {one_line(change, 98)}" for change in changes],
         _criteria(project, ticket, review),
         [_wrapped("", one_line(line)) for line in builds.accepted_lines(review.accepted)],
-        [*_proofs(review), f"{trailers.TASK}{task.uuid}"],
+        [*_proofs(review), *folder, f"{trailers.TASK}{task.uuid}"],
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 

@@ -30,6 +30,7 @@ from todori_core.workspace.git import Git
 from todori_core.workspace.processes import unwinding_on_signals
 from todori_core.workspace.processes.ending import reap_leftovers
 from todori_core.workspace.project import Project
+from todori_core.workspace.starting_place import require_good_start
 
 Listener = Callable[[Event], None]
 
@@ -106,6 +107,7 @@ class Runner:
         return (builds.load(self.board, task) or builds.Build(task)).outcome
 
     def _require_possible(self, take_over: bool) -> None:
+        require_good_start(self.project)
         require_supported(installed_version(headless.find_claude()))
         driver.check_in(self.project, self.board, "", take_over=take_over)
         git, remote = Git(self.project.root), self.plan.remote
