@@ -124,7 +124,7 @@ def test_the_checks_are_fixed_when_the_unit_starts(quick):
 def test_a_project_with_no_checks_is_never_reported_as_checked(quick):
     quick.repo.commit({".todori/config.toml": "[checks]\npytest = false\n"})
     assert "[checks]" in quick.repo.run("preflight").stdout
-    assert "NOT CHECKED: This project has no checks" in quick.step()
+    assert "NOT CHECKED: No checks were found" in quick.step()
     assert "NOT CHECKED in full" in quick.execute()
     assert quick.repo.tasks()["T1"]["proof"] == "built-unchecked"
 

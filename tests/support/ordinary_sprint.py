@@ -35,15 +35,7 @@ def create(host):
     subprocess.run([sys.executable, "-m", "venv", repo.root / ".venv"], check=True)
     packages = next(repo.root.glob(".venv/lib/*/site-packages"))
     (packages / "pytest.pth").write_text(sysconfig.get_path("purelib"))
-    (host.root / "wheels").mkdir()
-    with zipfile.ZipFile(host.root / "wheels/padding-1.0-py3-none-any.whl", "w") as wheel:
-        wheel.writestr("padding.py", "WIDTH = 8\n")
-        wheel.writestr(
-            "padding-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: padding\nVersion: 1.0\n"
-        )
-        wheel.writestr("padding-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-        wheel.writestr("padding-1.0.dist-info/RECORD", "")
-    host.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(host.root / "wheels")}
+    host.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(build_wheel(host.root / "wheels"))}
     for title in TITLES:
         repo.run("add", title, "--column", "Sprint")
     return repo
@@ -95,3 +87,15 @@ class OrdinaryTeam(Team):
         if "NEXT stop" in request.latest and (asked := re.search(r"todori approve T\d+", request.latest)):
             return bash(asked[0])
         return relay(request)
+
+
+def build_wheel(folder):
+    folder.mkdir()
+    with zipfile.ZipFile(folder / "padding-1.0-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("padding.py", "WIDTH = 8\n")
+        wheel.writestr(
+            "padding-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: padding\nVersion: 1.0\n"
+        )
+        wheel.writestr("padding-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        wheel.writestr("padding-1.0.dist-info/RECORD", "")
+    return folder

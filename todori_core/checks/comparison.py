@@ -11,8 +11,9 @@ from todori_core.languages.check import Check
 from todori_core.text import counted, one_line
 
 NO_CHECKS = (
-    "This project has no checks, so nothing can be reported as checked. "
-    'Add tests, or put a line such as tests = "make test" under [checks] in .todori/config.toml.'
+    "No checks were found, so nothing can be reported as checked. "
+    'Put a line such as tests = "make test" under [checks] in .todori/config.toml, '
+    "or let /todoist-ticket work them out from the project's CI."
 )
 _TALLY = re.compile(r"\b(\d+) (?:fail|error|problem)|\b(?:fail\w*|errors?)[:= ]+(\d+)\b", re.IGNORECASE)
 

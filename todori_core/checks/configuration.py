@@ -15,7 +15,7 @@ from todori_core.checks.file_kinds import is_document
 from todori_core.checks.old_tests import users_of_data
 from todori_core.languages import system
 from todori_core.languages.check import Check
-from todori_core.languages.table import LANGUAGES, language_of
+from todori_core.languages.table import LANGUAGES, configured_parts, language_of
 from todori_core.languages.targets import RECIPE_FILES
 from todori_core.text import one_line
 
@@ -31,7 +31,7 @@ def changed_configuration(change: Change, checks: list[Check]) -> Iterator[str]:
     for path in change.paths:
         if path in named or any(PurePosixPath(path).match(pattern) for pattern in _ANY_LANGUAGES):
             yield f"{path}, which sets up a check, has changed"
-        elif (parts := _configured_in(path)) is not None:
+        elif (parts := configured_parts(path)) is not None:
             if not parts:
                 yield f"{path}, which sets up a check or its tests, has changed"
             elif differing := _differing(change, path, [*parts, *_scripts_run_by(checks, path)]):
@@ -61,15 +61,6 @@ def added_suppressions(change: Change) -> Iterator[str]:
         removed[text] -= 1
         if removed[text] < 0:
             yield f"{place} adds the suppression `{one_line(text, 60)}`"
-
-
-def _configured_in(path: str) -> tuple[str, ...] | None:
-    """The parts of this file that set up a check: none named for all of it, and None for another file."""
-    for language in LANGUAGES:
-        for pattern, parts in language.configuration.items():
-            if PurePosixPath("/", path).match(pattern):
-                return parts
-    return None
 
 
 def _files_named_by(checks: list[Check]) -> set[str]:

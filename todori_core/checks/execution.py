@@ -186,7 +186,7 @@ def _doubt(
     if expected and reading.tests is None and status == "passed":
         return "No test could be read from its output, so nothing shows that any ran."
     if expected and outcomes <= {"skipped"}:
-        return f"It ran no test. Add one, or mend what keeps `{check.command}` from running them."
+        return f"It ran no test. If there are any, mend what keeps `{check.command}` from running them."
     if expected and "passed" not in outcomes:
         return "No test passed."
     return "It gave up before the end. Mend what it reports." if reading.gave_up else ""

@@ -1,9 +1,11 @@
 """Which files are source code, and whether any check looks at one."""
 
+from collections.abc import Iterable
+
 from todori_core.languages.check import Check
 from todori_core.languages.javascript.package import MANAGERS
 from todori_core.languages.language import Language
-from todori_core.languages.table import LANGUAGES, language_of, language_of_tool
+from todori_core.languages.table import LANGUAGES, language_of, language_of_tool, manifest_kind
 
 _DOCUMENTS = (
     ".md",
@@ -34,6 +36,11 @@ def is_document(path: str) -> bool:
 
 def is_source(path: str) -> bool:
     return bool(language_of(path)) or path.lower().endswith((*_ALSO_CHECKED, *_OTHER_SOURCE))
+
+
+def has_code(paths: Iterable[str]) -> bool:
+    """Whether a product has been begun among these files: one of them is source code, or a manifest."""
+    return any(is_source(path) or manifest_kind(path) for path in paths if not path.startswith("."))
 
 
 def is_covered(path: str, checks: list[Check]) -> bool:

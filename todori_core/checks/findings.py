@@ -7,7 +7,7 @@ from itertools import groupby
 from todori_core.checks import configuration, old_tests
 from todori_core.checks.cache import Cache
 from todori_core.checks.change import Change
-from todori_core.checks.file_kinds import is_covered, is_document, is_source
+from todori_core.checks.file_kinds import has_code, is_covered, is_document, is_source
 from todori_core.checks.proofs import Prover
 from todori_core.checks.results import CheckResult
 from todori_core.checks.showings import Showing
@@ -80,7 +80,7 @@ def _examine(prover: Prover, before: list[CheckResult], after: list[CheckResult]
         *_about_tests(fates.gone, "is gone", "are gone"),
         *_about_tests(fates.skipped, "is newly skipped", "are newly skipped"),
         *_about_tests(outdated, *_OUTDATED),
-        *configuration.changed_configuration(change, prover.checks),
+        *_changed_configuration(change, prover.checks),
         *configuration.added_suppressions(change),
         *_about_tests(_ids(tests, None, "skipped"), *_NEW_AND_SKIPPED),
         *_about_tests(_ids(tests, "failed", "failed"), *_STILL_RED),
@@ -98,6 +98,12 @@ def _examine(prover: Prover, before: list[CheckResult], after: list[CheckResult]
         only_documents=all(map(is_document, change.paths)),
         concerns=concerns,
     )
+
+
+def _changed_configuration(change: Change, checks: list[Check]) -> list[str]:
+    """A new product's first settings loosen nothing."""
+    concerns = list(configuration.changed_configuration(change, checks))
+    return concerns if concerns and has_code(change.git.entries(change.base)) else []
 
 
 def _with_new_data(

@@ -37,7 +37,7 @@ class SelectedRun:
                 self.outcomes[test_id], self.failures[test_id] = "failed", failure
             elif test_id in outcomes:
                 self.outcomes[test_id] = outcomes[test_id]
-            elif result.status in ("timeout", "missing"):
+            elif result.status == "timeout":
                 self.unrunnable.add(test_id)
 
 

@@ -10,6 +10,7 @@ import shlex
 
 from todori_core.checks.variables import tool_variables
 from todori_core.languages.check import Check
+from todori_core.languages.python.environment import VENV_NAMES
 from todori_core.workspace.checkouts.workbench import SHELL_SETUP, Workbench
 from todori_core.workspace.files import write_atomically
 from todori_core.workspace.processes import environment
@@ -25,7 +26,9 @@ SECRETS = (
 
 
 def write_shell_setup(workbench: Workbench, checks: list[Check]) -> None:
-    python_environment = next((check.environment for check in checks if check.environment), "")
+    named = [check.environment for check in checks if check.environment]
+    present = [name for name in VENV_NAMES if (workbench.root / name / "pyvenv.cfg").is_file()]
+    python_environment = next(iter([*named, *present]), "")
     unattended = {name: value for name, value in environment().items() if os.environ.get(name) != value}
     variables = unattended | tool_variables(workbench, ".", python_environment)
     variables[_OUTSIDE] = json.dumps({name: os.environ.get(name) for name in variables})

@@ -1,6 +1,7 @@
 """The main thread's Bash call of `todori step`, `review`, `retry` or `approve`."""
 
 import re
+from pathlib import Path
 
 from todori_core.board import queries
 from todori_core.errors import TodoriError
@@ -17,19 +18,15 @@ _ANSWER = r"todori retry T\d+( --hint '[^']*'(\\''[^']*')*)?"
 
 def before_approval(payload: Payload) -> Answer:
     """The host puts the question to the user, whatever the model is otherwise allowed."""
-    from todori_core.sprint import answers, consent
-
     arguments = payload["tool_input"]
-    named = re.fullmatch(r"todori approve (\w+)( --json)?", arguments["command"].strip())
+    named = re.fullmatch(r"todori approve ([\w./-]+|'[^']+')( --json)?", arguments["command"].strip())
     if not named:
         return decision(
-            "deny", "Run it by itself, with one id, so that the user can be asked: todori approve ID"
+            "deny", "Run it by itself, with one id or plan, so that the user can be asked: todori approve ID"
         )
     try:
-        with find_project(payload["cwd"]).open_board(create=False) as board:
-            task = queries.find(board, named[1])
-            question = answers.question(board, task)
-            command = f"{named[0]} --consent {consent.issue_code(board, task)}"
+        question, code = _question_and_code(payload["cwd"], named[1].strip("'"))
+        command = f"{named[0]} --consent {code}"
     except TodoriError as error:
         return decision("deny", str(error))
     return specific(
@@ -38,6 +35,20 @@ def before_approval(payload: Payload) -> Answer:
         permissionDecisionReason=question,
         updatedInput={**arguments, "command": command},
     )
+
+
+def _question_and_code(folder: str, reference: str) -> tuple[str, str]:
+    from todori_core.sprint import answers, consent
+
+    project, is_plan = find_project(folder), reference.endswith(consent.PLAN_ENDINGS)
+    with project.open_board(create=is_plan) as board:
+        if is_plan:
+            from todori_core.planning.set_up import request_in_file
+
+            question = request_in_file(project, board, Path(folder, reference)).question()
+            return question, consent.issue_code(board, consent.subject_of_plan(reference, question))
+        task = queries.find(board, reference)
+        return answers.question(board, task), consent.issue_code(board, consent.subject_of_task(board, task))
 
 
 def before_retry(payload: Payload) -> Answer | None:

@@ -23,7 +23,7 @@ ManifestReader = Callable[[str], Iterator[Dependency]]
 
 @dataclass(frozen=True)
 class InstallStep:
-    command: list[str] | str  # a string is the user's own setting, for a shell
+    command: list[str] | str  # a string, such as the user's own setting, is for a shell
     cwd: Path
     # Asks the registry for a package that is sure to exist, to tell a lost network from a wrong manifest.
     registry_question: list[str] = field(default_factory=list)

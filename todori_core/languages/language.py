@@ -108,6 +108,10 @@ class Language(Protocol):
         """What reads the dependencies from this file, if it declares any."""
         return None
 
+    def environment_steps(self, root: Path, manifest: Path) -> list[InstallStep]:
+        """What makes the place into which a new product's packages are installed, if it lacks that."""
+        return []
+
     def install_steps(self, root: Path, manifest: Path) -> list[InstallStep]:
         """What to run once this manifest has changed. Raises TodoriError if nothing is safe."""
         return []
@@ -115,6 +119,10 @@ class Language(Protocol):
     # Its applications.
 
     def find_apps(self, survey: Survey) -> Iterable[App]:
+        return ()
+
+    def start_commands(self, survey: Survey) -> Iterable[str]:
+        """What a person types in the project's root to start each of them."""
         return ()
 
     # Its source code, from which proofs are made.

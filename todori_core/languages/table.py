@@ -68,6 +68,15 @@ def manifest_kind(path: str) -> tuple[Language, ManifestReader] | None:
     return None
 
 
+def configured_parts(path: str) -> tuple[str, ...] | None:
+    """The parts of this file that set up a check: none named for all of it, and None for another file."""
+    for language in LANGUAGES:
+        for pattern, parts in language.configuration.items():
+            if PurePosixPath("/", path).match(pattern):
+                return parts
+    return None
+
+
 def find_apps(survey: Survey, configured: str) -> list[App]:
     """The project's web applications. A command from the settings serves the whole project."""
     apps = [app for language in LANGUAGES for app in language.find_apps(survey)]

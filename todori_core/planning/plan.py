@@ -203,6 +203,33 @@ class Story(Part):
         return sorted(dict.fromkeys(self.subtasks), key=lambda subtask: LAYERS.index(subtask.layer))
 
 
+def _package_name(written: str) -> str:
+    """Without the version or the extras that may follow it."""
+    named = re.match(r"@?\w[\w./:-]*(?=$|[\s@\[<>=~!^])", written)
+    if named is None:
+        raise ValueError(f'"{written}" is not the name of a package')
+    return named[0]
+
+
+def _command_or_off(written: object) -> object:
+    return False if folded(str(written)) == "false" else written
+
+
+Command = Annotated[str, Field(max_length=2_000), AfterValidator(_filled)]
+
+
+class SetUp(Part):
+    """What the sprint will need. It takes effect only when the user approves the plan."""
+
+    scaffold: Command = ""
+    dependencies: Annotated[
+        list[Annotated[Name, AfterValidator(_package_name)]], Field(max_length=200), BeforeValidator(as_names)
+    ] = []
+    commands: Annotated[list[Command], Field(max_length=20), BeforeValidator(_as_list)] = []
+    checks: dict[Name, Annotated[Literal[False] | Command, BeforeValidator(_command_or_off)]] = {}
+    junit: dict[Name, Name] = {}
+
+
 class Plan(Part):
     synonyms = {"name": "title", "user_stories": "stories", "answers": "decisions"}
 
@@ -210,4 +237,5 @@ class Plan(Part):
     spec: Name = ""
     decisions: Sentences = []
     out_of_scope: Annotated[dict[Name, str | None], BeforeValidator(_as_reasons)] = {}
+    setup: SetUp = SetUp()
     stories: Annotated[list[Story], Field(max_length=MAX_STORIES)]

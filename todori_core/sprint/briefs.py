@@ -29,6 +29,7 @@ def for_builder(context: Context) -> str:
         # A stack trace names files in the user's checkout, and the builder must open the workbench's.
         ticket=briefs.quoted(context.ticket).replace(f"{context.project.root}/", ""),
         unit=unit,
+        scaffolded=bool(context.project.settings.scaffold and unit.attempt.installed),
         architect=unit.route.agent == roles.ARCHITECT,
         checks=[_as_typed(check) for check in context.checks if not check.missing],
         commands=[*unit.rules.allowed_commands, *approved.commands],

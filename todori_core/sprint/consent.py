@@ -8,9 +8,11 @@ way of spelling it gets past the question.
 import hashlib
 import os
 import secrets
+import shlex
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -23,28 +25,42 @@ from todori_core.workers.driver import Driver
 from todori_core.workspace.processes.ending import MARK
 from todori_core.workspace.project import Project
 
+PLAN_ENDINGS = (".yaml", ".yml")  # `todori approve` takes a task's id, or the path of a plan
 
-def issue_code(board: Board, task: Task) -> str:
-    """A code that is good once, and only while the task asks for the same things."""
+
+class Subject(NamedTuple):
+    """What the user is asked about."""
+
+    key: str
+    name: str  # as `todori approve` takes it
+    request: str  # all that their yes would allow
+
+
+def subject_of_task(board: Board, task: Task) -> Subject:
+    """Someone else's text is left out: `trust` holds it to the wording that was shown."""
+    return Subject(str(task.number), task.id, repr(approvals.asked(board, task.number)))
+
+
+def subject_of_plan(path: str, question: str) -> Subject:
+    return Subject("plan", shlex.quote(path), question)
+
+
+def issue_code(board: Board, subject: Subject) -> str:
+    """A code that is good once, and only while the same things are asked for."""
     code = secrets.token_hex(4)
-    records.save(board, "consent", str(task.number), _digest(code, _request(board, task)))
+    records.save(board, "consent", subject.key, _digest(code, subject.request))
     return code
 
 
-def require_user(project: Project, board: Board, task: Task, code: str) -> None:
-    issued = records.load(board, "consent", str(task.number))
-    if code and issued == _digest(code, _request(board, task)):
-        records.remove(board, "consent", str(task.number))
+def require_user(project: Project, board: Board, subject: Subject, code: str) -> None:
+    issued = records.load(board, "consent", subject.key)
+    if code and issued == _digest(code, subject.request):
+        records.remove(board, "consent", subject.key)
     elif code or _is_started_by_an_agent(project, board):
         raise TodoriError(
             "Only the user can approve, and they were not asked this, so nothing was approved.",
-            f"Run it in a terminal, or have Claude run it by itself: todori approve {task.id}",
+            f"Run it in a terminal, or have Claude run it by itself: todori approve {subject.name}",
         )
-
-
-def _request(board: Board, task: Task) -> str:
-    """Someone else's text is left out: `trust` holds it to the wording that was shown."""
-    return repr(approvals.asked(board, task.number))
 
 
 def _digest(code: str, request: str) -> str:

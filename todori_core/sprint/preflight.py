@@ -97,6 +97,7 @@ def describe(project: Project, board: Board) -> list[str]:
     """What the execute skill reads before its first step."""
     from todori_core.checks.comparison import unchecked
     from todori_core.checks.detection import detect_checks
+    from todori_core.checks.file_kinds import has_code
     from todori_core.todoist import mirror, offers
 
     require_good_start(project)
@@ -105,7 +106,8 @@ def describe(project: Project, board: Board) -> list[str]:
         return lines
     branch, checks = require_committable(project), detect_checks(project)
     require_runnable(checks)
-    lines += [f"Warning: {reason}" for reason in unchecked(checks, [])]
+    if checks or has_code(Git(project.root).entries("HEAD")):  # a new product's first story brings its own
+        lines += [f"Warning: {reason}" for reason in unchecked(checks, [])]
     attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
     begun = (Sprint.load(project, board) or Sprint()).finished or BranchOffer.load(project, board)
     if attended and not begun and is_default(Git(project.root), branch):

@@ -38,6 +38,7 @@ class Rules:
     checks: list[dict[str, Any]] = field(default_factory=list)
     allowed_dependencies: bool | list[str] = False
     allowed_commands: list[str] = field(default_factory=list)
+    starts_product: bool = False  # its base has no code yet
 
 
 @dataclass

@@ -4,7 +4,7 @@ from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id, task_ids
 from todori_core.memory import builds, evidence, off_branch
-from todori_core.sprint import needs, shelf
+from todori_core.sprint import needs, shelf, waiting
 from todori_core.sprint.state import OLD_FAILURES, PARKED_IN_A_ROW, SingleTicket, Sprint, Unit
 from todori_core.text import abridged, counted, listed, one_line
 from todori_core.workers.receipts import prose_lines
@@ -12,6 +12,7 @@ from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
 LISTED = 10
+_MOST_APPS = 3
 _WAITS = {
     "question": "waits for your answer",
     "approval": "waits for your yes",
@@ -86,7 +87,20 @@ def sprint_lines(project: Project, board: Board, sprint: Sprint, audit_follows: 
     if not audit_follows and (in_qa := queries.unit_numbers_in(board, board.roles["qa"])):
         stories = counted(len(in_qa), "story", "stories")
         lines.append(f"{stories} in {board.roles['qa']}: audit with /todoist-review.")
+    if any(build.outcome == "built" for build in spent):
+        lines += _how_to_use(project, board)
     return lines
+
+
+def _how_to_use(project: Project, board: Board) -> list[str]:
+    """How to start what was built, and how to merge it."""
+    from todori_core.languages.table import LANGUAGES
+    from todori_core.workspace.survey import ProjectSurvey
+
+    survey = ProjectSurvey(project)
+    commands = [command for language in LANGUAGES for command in language.start_commands(survey)]
+    lines = [f"To start the app: {one_line(command)}" for command in commands[:_MOST_APPS]]
+    return lines + [str(need) for need in waiting.branches_to_merge(project, board)]
 
 
 def single_ticket_lines(project: Project, board: Board, single: SingleTicket) -> list[str]:
@@ -160,9 +174,9 @@ def _to_run(commands: list[str]) -> str:
 def _tally(board: Board, spent: list[builds.Build]) -> str:
     built = sum(build.outcome == "built" for build in spent)
     shelved = (shelf.look(board, build.task) for build in spent)
-    waiting = sum(unit.parking.waits_for_user for unit in shelved if unit)
-    tally = f"{built} built, {len(spent) - built - waiting} blocked"
-    return f"{tally}, {waiting} waiting for you" if waiting else tally
+    held = sum(unit.parking.waits_for_user for unit in shelved if unit)
+    tally = f"{built} built, {len(spent) - built - held} blocked"
+    return f"{tally}, {held} waiting for you" if held else tally
 
 
 def _left_in_sprint(project: Project, board: Board) -> list[str]:

@@ -42,7 +42,7 @@ def what_waits(project: Project, board: Board) -> Waiting:
         what = f"{counted(in_qa, 'story', 'stories')} in {one_line(board.roles['qa'])}:"
         finished.append(Need(what, "audit with", "/todoist-review"))
     if board.db.execute(_ANY_BUILD).fetchone() and not Unit.load(project, board):
-        finished += _of_unmerged_branches(project, board)
+        finished += branches_to_merge(project, board)
     commands = [need.command for need in asked]
     commands.append(progress.resuming_command(project, board))
     commands += [need.command for need in finished]
@@ -81,7 +81,7 @@ def _of_blocked_stories(board: Board) -> list[Need]:
     return asked + failed
 
 
-def _of_unmerged_branches(project: Project, board: Board) -> list[Need]:
+def branches_to_merge(project: Project, board: Board) -> list[Need]:
     from todori_core.sprint.branches import unmerged_branches
 
     needs = []

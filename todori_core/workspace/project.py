@@ -78,6 +78,12 @@ class Project:
 
         return load_settings(self.root, self.state_dir)
 
+    def with_settings(self, settings: "Settings") -> "Project":
+        """The same project with other settings, which no file holds."""
+        other = replace(self)
+        vars(other)["settings"] = settings  # where `cached_property` keeps them
+        return other
+
     def scratch(self, name: str) -> Path:
         """A folder of Todori's own, created on first use."""
         return scratch_folder(self.state_dir / name)

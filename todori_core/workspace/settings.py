@@ -27,6 +27,7 @@ class Settings:
     junit: dict[str, str] = field(default_factory=dict)  # by check, a pattern for the reports that it writes
     check_timeout: int = 600
     trust_checks: bool = False  # build without showing that the checks see the workbench's code
+    scaffold: str = ""  # writes a new product's first files, before its first story
     install: str = ""
     prepare: str | Literal[False] = ""  # remakes ignored outputs on each fresh tree; false for nothing
     allow_dependencies: bool | list[str] = False

@@ -39,6 +39,12 @@ class ProjectSurvey(Survey):
             return set()
 
 
+def survey_of_checkout(project: Project, root: Path) -> Survey:
+    """Of one of Todori's own checkouts, in which the project's folder is `root`."""
+    git_dir = project.top_of(root) / ".git"
+    return ProjectSurvey(Project(root, git_dir, git_dir, prefix=project.prefix))
+
+
 def search_path(root: Path, folder: str, python_environment: str = "", rest: str | None = None) -> str:
     """PATH with the project's own tools first."""
     own = [root / python_environment / VENV_PROGRAMS] if python_environment else []

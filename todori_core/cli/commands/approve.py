@@ -1,3 +1,6 @@
+import sys
+from pathlib import Path
+
 import click
 
 from todori_core.board import queries
@@ -7,7 +10,7 @@ from todori_core.workspace.project import find_project
 
 
 @click.command("approve")
-@click.argument("reference", metavar="ID")
+@click.argument("reference", metavar="ID|PLAN")
 @click.option("--always", is_flag=True, help="Also add its commands to the setting allow_commands.")
 @click.option("--consent", "code", default="", hidden=True)
 @json_option
@@ -15,11 +18,17 @@ def command(reference: str, always: bool, code: str) -> None:
     """Allow what a story waits for.
 
     That is new dependencies, refused commands, a fix that is not proved, or text from someone else.
+    .
+
+    Given a plan file, allow its `setup`: a repository, a scaffolder, dependencies, commands and checks.
     """
+    if reference.endswith(consent.PLAN_ENDINGS):
+        _approve_plan(reference, code)
+        return
     project, lines, approved = find_project(), [], ""
     with project.open_board(create=False) as board:
         task = queries.find(board, reference)
-        consent.require_user(project, board, task, code)
+        consent.require_user(project, board, consent.subject_of_task(board, task), code)
         # The offer of --always comes after the approval, when the unit waits for nothing more.
         has_approved = approvals.given(board, task.number).commands and not approvals.asked(
             board, task.number
@@ -39,3 +48,18 @@ def command(reference: str, always: bool, code: str) -> None:
         {"id": task.id, "approved": approved},
         "\n".join(lines) or "allow_commands has all that it can hold of that.",
     )
+
+
+def _approve_plan(path: str, code: str) -> None:
+    from todori_core.planning import set_up
+
+    project = find_project()
+    with project.open_board(create=False) as board:
+        request = set_up.request_in_file(project, board, Path(path))
+        consent.require_user(project, board, consent.subject_of_plan(path, request.question()), code)
+    if not code:  # else Claude Code has shown it, and asked
+        click.echo(request.question(), err=True)
+        if sys.stdin.isatty():
+            click.confirm("Go on", abort=True, err=True)
+    lines = set_up.grant(project, request)
+    emit({"plan": path, "done": lines}, "\n".join(lines))

@@ -28,7 +28,7 @@ def command(only_list: bool, fresh: bool) -> None:
     checks = detect_checks(project)
     if not checks:
         emit([], "No checks were found.")
-        click.echo(NO_CHECKS, err=True)
+        click.echo(NO_CHECKS.partition(". ")[2], err=True)
         raise click.exceptions.Exit(0 if only_list else 1)
     if only_list:
         states = [(check, "missing" if check.missing else "found") for check in checks]

@@ -5,7 +5,7 @@ from todori_core.planning.drafts import PlanFile, plan_files
 from todori_core.planning.sprint_columns import column_counts, open_counts
 from todori_core.text import abridged, counted, cut_bytes, one_line
 from todori_core.todoist import mirror
-from todori_core.workspace.project import find_project
+from todori_core.workspace.project import Project, find_project
 from todori_core.workspace.starting_place import require_good_start
 
 BRIEF_PLANS = 3
@@ -34,7 +34,14 @@ def command(brief: bool, columns: bool) -> None:
         if brief:
             latest = abridged(lines, BRIEF_PLANS, "{} more: todori plans")
             lines = [cut_bytes(line, 130) for line in [column_counts(board), *latest]]
+            lines += _advice(project)
     emit([plan._asdict() for plan in plans], "\n".join(todoist + lines))
+
+
+def _advice(project: Project) -> list[str]:
+    from todori_core.planning.advice import set_up_advice
+
+    return set_up_advice(project)
 
 
 def _line(plan: PlanFile) -> str:

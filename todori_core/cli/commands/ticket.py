@@ -1,3 +1,4 @@
+import shlex
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import click
 
 from todori_core.cli.output import emit, json_option
 from todori_core.planning import ticket_text
+from todori_core.planning.set_up import request_for
 from todori_core.planning.ticket import ticket
 from todori_core.todoist import mirror
 from todori_core.workspace.project import find_project
@@ -23,4 +25,8 @@ def command(plan: Path, spec: Path | None, column: str | None, dry_run: bool) ->
         todoist = [] if dry_run else stack.enter_context(mirror.around(project, board))
         report = ticket(board, project.root, plan, spec=spec, column=column, dry_run=dry_run)
     data = ticket_text.as_json(report) | ({"todoist": todoist} if todoist else {})
-    emit(data, "\n".join([*ticket_text.lines(report), *todoist]))
+    lines = [*ticket_text.lines(report), *todoist]
+    if not dry_run and (question := request_for(project, report.plan.setup).question()):
+        data["approval"] = question
+        lines.append(f"Its set-up waits for the user's yes. Run: todori approve {shlex.quote(str(plan))}")
+    emit(data, "\n".join(lines))

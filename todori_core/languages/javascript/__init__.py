@@ -84,3 +84,6 @@ class JavaScript(JavaScriptSource):
 
     def find_apps(self, survey: Survey) -> Iterable[App]:
         return apps.find_apps(survey)
+
+    def start_commands(self, survey: Survey) -> Iterable[str]:
+        return apps.start_commands(survey)

@@ -1,10 +1,12 @@
 """Web applications in JavaScript, and the command that serves each on $HOST and $PORT."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from todori_core.languages.app import App
 from todori_core.languages.javascript.package import Package
+from todori_core.languages.output import in_folder
 from todori_core.languages.survey import Survey
 from todori_core.languages.toolbox import links
 
@@ -41,6 +43,17 @@ _SERVES = re.compile(r"\b(node|nodemon|tsx|ts-node|bun|serve|http-server|webpack
 def find_apps(survey: Survey) -> list[App]:
     found = (_app(Package(survey, folder)) for folder in survey.packages("package.json"))
     return [app for app in found if app]
+
+
+def start_commands(survey: Survey) -> Iterator[str]:
+    """A workspace's root script starts what its packages' own would."""
+    for folder in survey.packages("package.json"):
+        package = Package(survey, folder)
+        names = [name for name in _SCRIPTS if name in package.scripts]
+        if names and (_app(package) or names[0] != "dev" or folder == "."):
+            yield in_folder(folder, f"{package.manager} run {names[0]}")
+            if folder == ".":
+                return
 
 
 def _app(package: Package) -> App | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from todori_core.languages.check import Check
 from todori_core.languages.dependencies import InstallStep, ManifestReader
-from todori_core.languages.python import checks, installing, reports
+from todori_core.languages.python import apps, checks, installing, reports
 from todori_core.languages.python.manifests import reader_for
 from todori_core.languages.python.outputs import OUTPUTS
 from todori_core.languages.python.source import PythonSource
@@ -48,7 +48,13 @@ class Python(PythonSource):
     generator_sources = ("models.py", "models/*.py", "versions/*.py")
     outputs = OUTPUTS
 
-    check_variables = {"UV_NO_SYNC": "1", "RUFF_NO_CACHE": "true", "RUFF_OUTPUT_FORMAT": "concise"}
+    check_variables = {
+        "UV_NO_SYNC": "1",
+        "RUFF_NO_CACHE": "true",
+        "RUFF_OUTPUT_FORMAT": "concise",
+        # Else tox hides from pytest where to report, and which tests to run.
+        "TOX_OVERRIDE": "testenv.pass_env+=PYTEST_ADDOPTS,PYTHONPATH,TODORI_*",
+    }
     input_variables = ("PYTHONPATH", "PYTEST_ADDOPTS", "DJANGO_*")
     home_caches = ("UV_CACHE_DIR",)
     report_variables = {"PYTEST_ADDOPTS": PYTEST.report}
@@ -81,5 +87,11 @@ class Python(PythonSource):
     def manifest_reader(self, path: str) -> ManifestReader | None:
         return reader_for(path)
 
+    def environment_steps(self, root: Path, manifest: Path) -> list[InstallStep]:
+        return installing.environment_steps(root, manifest)
+
     def install_steps(self, root: Path, manifest: Path) -> list[InstallStep]:
         return installing.install_steps(root, manifest)
+
+    def start_commands(self, survey: Survey) -> Iterable[str]:
+        return apps.start_commands(survey)

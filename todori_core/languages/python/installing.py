@@ -23,6 +23,18 @@ _REGISTRY_QUESTIONS = {
 _PIP_QUESTION = ["-m", "pip", "index", "versions", "pip", "--retries=0", "--no-cache-dir"]
 
 
+def environment_steps(root: Path, manifest: Path) -> list[InstallStep]:
+    """uv, Poetry and PDM make their own."""
+    if _venv(root, manifest) or (manifest.name == "pyproject.toml" and _lock_file(root, manifest)):
+        return []
+    folder = _home(root, manifest)
+    if shutil.which("uv"):
+        return [InstallStep(["uv", "venv", "--quiet", ".venv"], folder)]
+    python = "python3" if shutil.which("python3") else "python"
+    # Before 3.13, Python does not have git ignore it.
+    return [InstallStep(f"{python} -m venv .venv && echo '*' > .venv/.gitignore", folder)]
+
+
 def install_steps(root: Path, manifest: Path) -> list[InstallStep]:
     lock = _lock_file(root, manifest) if manifest.name == "pyproject.toml" else None
     if lock is None:

@@ -3,6 +3,7 @@
 import re
 
 from todori_core.checks import baseline
+from todori_core.checks.added import find_added_checks, result_before
 from todori_core.checks.change import Change
 from todori_core.checks.comparison import regressions, unchecked
 from todori_core.checks.formatting import formatted
@@ -51,7 +52,10 @@ def find_objection(context: Context, *, may_format: bool = True) -> Event | None
     if objection := _is_empty(context) or dependencies.install(context):
         return objection
     attempt, scanned = context.unit.attempt, context.unit.attempt.commit
-    before = run_checks(context.project, context.checks, attempt.base, may_install=True)
+    fixed = context.fixed_checks
+    added = find_added_checks(context.workbench, fixed, attempts.changed_paths(context.git, context.unit))
+    context.checks = [*fixed, *added]
+    before = run_checks(context.project, fixed, attempt.base, may_install=True)
     try:
         if objection := _run_pre_commit(context):
             return objection
@@ -60,10 +64,13 @@ def find_objection(context: Context, *, may_format: bool = True) -> Event | None
         after = run_checks(context.project, context.checks, attempt.commit, baseline=before, may_install=True)
     except EquipError as error:
         return dependencies.equip_failure(context, error)
+    before += [
+        result_before(check, before, now) for check, now in zip(added, after[len(fixed) :], strict=True)
+    ]
     if may_format and _format(context, before, after):  # layout alone is not worth a fix round
         return find_objection(context, may_format=False)
     if context.is_final:
-        for index, check in enumerate(context.checks):
+        for index, check in enumerate(fixed):
             results = baseline.Results(before[index], after[index])
             before[index], after[index] = baseline.confirmed(
                 context.project, check, attempt.base, attempt.commit, results

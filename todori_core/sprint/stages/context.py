@@ -43,6 +43,11 @@ class Context:
 
     @cached_property
     def checks(self) -> list[Check]:
+        """The gate extends these by those that the attempt adds."""
+        return self.fixed_checks
+
+    @property
+    def fixed_checks(self) -> list[Check]:
         return [Check.from_json(check) for check in self.unit.rules.checks]
 
     @property

@@ -1,5 +1,6 @@
 """A unit that changes a manifest: the user's yes, then the install, on the workbench."""
 
+from todori_core.checks.shell_setup import write_shell_setup
 from todori_core.errors import TodoriError
 from todori_core.sprint import approvals
 from todori_core.sprint.stages.context import Context
@@ -21,11 +22,12 @@ def install(context: Context) -> Event | None:
     if unapproved := approvals.unapproved_dependencies(context.board, unit, added):
         return parked(f"it adds {', '.join(unapproved)} to the dependencies", "approval", needs=unapproved)
     try:
-        context.workbench.install(Install(manifests, key=attempt.commit))
+        context.workbench.install(Install(manifests, key=attempt.commit, since=attempt.base))
     except EquipError as error:
         return equip_failure(context, error)
     except TodoriError as error:  # there is no safe way to install
         return parked(str(error))
+    write_shell_setup(context.workbench, context.checks)  # the install may have made a folder of programs
     context.take_snapshot()
     attempt.installed = _digests(context, manifests)
     context.save()

@@ -70,7 +70,9 @@ def _install_for_user(context: Context) -> list[str]:
     if not manifests or not context.destination.is_local:
         return []
     try:
-        equipping.install(project, project.root, manifests, {})
+        equipping.install(
+            project, project.root, equipping.Install(manifests, unit.commit, unit.attempt.base), {}
+        )
     except equipping.EquipError:
         return equipping.install_commands(project, manifests)
     except TodoriError as error:  # the commit has landed, so nothing may stop the unit now

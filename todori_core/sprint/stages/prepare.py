@@ -9,11 +9,13 @@ from todori_core.board.task import task_id
 from todori_core.checks import trailers
 from todori_core.checks.comparison import unchecked
 from todori_core.checks.detection import detect_checks
+from todori_core.checks.file_kinds import has_code
 from todori_core.checks.results import CheckResult
 from todori_core.checks.running import run_checks
 from todori_core.checks.shell_setup import write_shell_setup
 from todori_core.checks.sight.showing import require_sight
 from todori_core.sprint import attempts, preflight
+from todori_core.sprint.stages import scaffold
 from todori_core.sprint.stages.context import Context
 from todori_core.sprint.state import Attempt, Sprint
 from todori_core.sprint.transitions import Event, parked
@@ -40,6 +42,7 @@ def run(context: Context) -> Event:
         context.checks = detect_checks(project)
         preflight.require_runnable(context.checks)
         unit.rules.checks = [asdict(check) for check in context.checks]
+    unit.rules.starts_product = not context.checks and not has_code(context.git.entries(unit.attempt.base))
     results = run_checks(project, context.checks, unit.attempt.base, may_install=True)
     if not unit.workbench:
         require_sight(project, context.checks, unit.attempt.base, results)
@@ -48,7 +51,10 @@ def run(context: Context) -> Event:
     context.save()
     context.workbench.open(unit.task, unit.attempt.base, unit.attempt.commit)
     write_shell_setup(context.workbench, context.checks)
-    _warn_once(context, results)
+    if unit.rules.starts_product:
+        scaffold.start_product(context)
+    else:
+        _warn_once(context, results)
     if not unit.route.agent:
         return Event("unlocated")
     if unit.attempt.conflicts:

@@ -1,5 +1,6 @@
 """What a unit owes by way of tests, and the concerns that its reviewer must answer."""
 
+from todori_core.checks.file_kinds import has_code
 from todori_core.checks.findings import Findings, examine
 from todori_core.checks.results import CheckResult
 from todori_core.checks.showings import NOT_PROVING, PROVING
@@ -11,6 +12,12 @@ from todori_core.text import listed
 from todori_core.workers.citations import KnownTests
 
 NOT_REPRODUCED = "the bug could not be reproduced"
+_NO_RUNNER = Event(
+    "failed",
+    "no test runner was found in the new project",
+    "Nothing here can be run as a check. Set up the ecosystem's usual test runner in its usual way, such as "
+    "a `test` script or a dependency on pytest, and cover each criterion with a test.",
+)
 
 
 def judge(context: Context, before: list[CheckResult], after: list[CheckResult]) -> Event | None:
@@ -23,6 +30,8 @@ def judge(context: Context, before: list[CheckResult], after: list[CheckResult])
         check.kind == "tests" for check in context.checks
     )
     shortcomings = {"uncollected": _uncollected(findings), "unproved": _unproved(context, findings)}
+    if context.unit.rules.starts_product and not runs_tests and has_code(context.git.entries(attempt.commit)):
+        shortcomings["unproved"], runs_tests = _NO_RUNNER, True
     fresh = {
         name: event for name, event in shortcomings.items() if event and name not in attempt.sent_back_for
     }

@@ -75,7 +75,7 @@ class Checkout:
     def install(self, wanted: equipping.Install) -> None:
         """Run the project's install command here. Raises EquipError."""
         before = set(ignored(self.git, self.project.prefix))
-        equipping.install(self.project, self.root, wanted.manifests, self.variables())
+        equipping.install(self.project, self.root, wanted, self.variables())
         made = {
             path.rstrip("/")
             for path in ignored(self.git, self.project.prefix)

@@ -15,7 +15,7 @@ from todori_core.workspace.checkouts.reading import project_git
 from todori_core.workspace.dependencies import manifests_changed
 from todori_core.workspace.processes import NOT_FOUND, run_process
 from todori_core.workspace.project import Project
-from todori_core.workspace.survey import ProjectSurvey, search_path
+from todori_core.workspace.survey import search_path, survey_of_checkout
 from todori_core.workspace.temporary import digest
 
 _LOCK_FILES = {name for language in LANGUAGES for name in language.lock_files}
@@ -37,6 +37,7 @@ class OfflineError(EquipError):
 class Install(NamedTuple):
     manifests: list[str]
     key: str  # stands for the content of all manifests and lock files
+    since: str = "HEAD"  # the commit from which those manifests have changed
 
 
 def install_needed(project: Project, commit: str, *, for_manifests: bool = True) -> Install | None:
@@ -75,8 +76,28 @@ def install_plan(root: Path, setting: str, manifests: list[str]) -> list[Install
     return plan
 
 
-def install(project: Project, root: Path, manifests: list[str], variables: dict[str, str]) -> None:
-    for step in _plan(project, root, manifests):
+def install(project: Project, root: Path, wanted: Install, variables: dict[str, str]) -> None:
+    """Raises EquipError, or TodoriError if there is no safe way to install."""
+    if not project.settings.install:
+        for manifest in wanted.manifests:
+            _run_steps(project, root, _environment_steps(project, root, manifest, wanted.since), variables)
+    _run_steps(project, root, _plan(project, root, wanted.manifests), variables)
+
+
+def _environment_steps(project: Project, root: Path, manifest: str, since: str) -> list[InstallStep]:
+    """A language that is new to the project gets an environment. For any other, the user has their own."""
+    kind = manifest_kind(manifest)
+    if kind is None or not (root / manifest).is_file():
+        return []
+    language = kind[0]
+    steps = language.environment_steps(project.top_of(root), root / manifest)
+    if steps and any(path.endswith(language.extensions) for path in project_git(project).entries(since)):
+        return []
+    return steps
+
+
+def _run_steps(project: Project, root: Path, steps: list[InstallStep], variables: dict[str, str]) -> None:
+    for step in steps:
         with_tools = _with_tools(root, variables)
         finished = run_process(step.command, step.cwd, project.settings.check_timeout, with_tools)
         if finished.code:
@@ -117,8 +138,7 @@ def prepare_commands(project: Project, root: Path, files: list[str]) -> list[str
         return [setting] if setting else []
     if not remaking.may_need_prepare(files):
         return []
-    git_dir = project.top_of(root) / ".git"
-    return remaking.usual_prepare(ProjectSurvey(Project(root, git_dir, git_dir, prefix=project.prefix)))
+    return remaking.usual_prepare(survey_of_checkout(project, root))
 
 
 def prepare(project: Project, root: Path, command: str, variables: dict[str, str]) -> None:
