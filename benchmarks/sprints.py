@@ -1,7 +1,5 @@
 """A sprint of small stories, through the real Claude Code and a scripted model."""
 
-import itertools
-import statistics
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,6 +30,7 @@ def sprint_of(stories: int, seconds_a_reply: float = 0) -> Iterator[tuple[Host, 
         assert [task["proof"] for task in repo.tasks().values()] == ["built"] * stories
 
 
-def growth_per_story(host: Host) -> float:
-    starts = [r.size for r in host.model.requests_for("main") if "ae-investigator prompt" in r.latest]
-    return statistics.mean(after - before for before, after in itertools.pairwise(starts))
+def growth_per_story(host: Host, stories: int) -> float:
+    """From the request that opens the sprint to the one that closes it."""
+    requests = host.model.requests_for("main")
+    return (requests[-1].size - requests[0].size) / stories

@@ -1,6 +1,7 @@
 // What a command hook cannot do: start a compaction, and see a fork or a rewind. Python decides each.
 
-import { register as registerArchitect } from '../todori_core/claude/architect.js'
+import { register as registerWorkerContext } from '../todori_core/claude/worker_context.js'
+import { register as registerRelay } from './relay.js'
 import { register as registerRows } from './rows.js'
 import { register as registerRules } from './rules.js'
 import { register as registerWorkers } from './workers.js'
@@ -113,10 +114,11 @@ async function firstMark($, callIds) {
 }
 
 export const register = on => {
+  registerRelay(on)
   registerWorkers(on)
   registerRules(on)
   registerRows(on)
-  registerArchitect(on)
+  registerWorkerContext(on)
 
   on('turn.start', ($, e, next) => {
     if (!e.agentId) turnId = e.turnId

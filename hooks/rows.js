@@ -4,9 +4,9 @@ import { STEP, step, titles } from './workers.js'
 
 const WORKERS_NAME = /^todori[-:]ae-/
 
-function isStepWithNews(call) {
-  if (call.tool !== 'Bash' || !STEP.test(call.input?.command)) return false
-  return (call.output?.stdout ?? '').split('\n').some(line => line && !line.startsWith('NEXT '))
+// The lines of other steps are repeated by the relay.
+function isClosingStep(call) {
+  return call.tool === 'Bash' && STEP.test(call.input?.command) && /^NEXT stop$/m.test(call.output?.stdout ?? '')
 }
 
 export function register(on) {
@@ -19,9 +19,9 @@ export function register(on) {
     return next(step.progress ? { ...e, props: { ...e.props, message: step.progress } } : e)
   })
 
-  // The host would fold a unit's line into "Ran 1 shell command".
+  // The host would fold the summary into "Ran 1 shell command", and a model may ask its questions before it says it.
   on('ui.render', { component: 'ToolGroup' }, ($, e, next) => {
-    return next(e.props.calls.some(isStepWithNews) ? { ...e, props: { ...e.props, isExpanded: true } } : e)
+    return next(e.props.calls.some(isClosingStep) ? { ...e, props: { ...e.props, isExpanded: true } } : e)
   })
 
   // In auto mode, each receipt has a row that names only its sender. Ctrl+O still shows it.

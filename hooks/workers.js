@@ -5,6 +5,7 @@ const AGENT = /^todori:ae-/
 export const STEP = /\btodori\s+(step|review)\b/
 const RELAYED = /^\s*T\d+\s*$/
 const UNBRIEFED = { deny: 'Todori could not brief this worker. `todori doctor` says why.\nNEXT stop' }
+const RESULT = 'Its report goes to Todori.'
 const PROGRESS_EVERY_MS = 3000
 const WORKERS_TIMEOUT_MS = 600_000 // after the host's usual two minutes, a test run would go to the background
 
@@ -50,14 +51,22 @@ async function followProgress($, call) {
   $.clock.after(PROGRESS_EVERY_MS, () => followProgress($, call))
 }
 
-function isFromWorker(text) {
+export function isWorkersLaunch(call) {
+  return !call.agentId && AGENT.test(call.subagent_type ?? '') && RELAYED.test(call.prompt)
+}
+
+function isWorkersResult(block) {
+  return block.type === 'tool_result' && titles.has(block.tool_use_id) && !block.is_error
+}
+
+export function isFromWorker(text) {
   const sender = /<agent-message from="(\w+)">|<task-id>(\w+)<\/task-id>/.exec(text)
   return sender !== null && workers.has(sender[1] ?? sender[2])
 }
 
 export function register(on) {
   on('tool.call', { tool: 'Agent' }, async ($, e, next) => {
-    if (e.agentId || !AGENT.test(e.subagent_type ?? '') || !RELAYED.test(e.prompt)) return next(e)
+    if (!isWorkersLaunch(e)) return next(e)
     await forbidBackground($)
     const usersTimeout = await $.env.get('BASH_DEFAULT_TIMEOUT_MS')
     await $.env.set('BASH_DEFAULT_TIMEOUT_MS', String(Math.max(WORKERS_TIMEOUT_MS, Number(usersTimeout) || 0)))
@@ -94,6 +103,13 @@ export function register(on) {
       call.isOver = true
       showProgress($, '')
     }
+  }).catch(($, e, next) => next(e))
+
+  // The host's frame around a worker's result would be most of what a story adds to the conversation.
+  on('session.append', { door: 'tool-result' }, ($, e, next) => {
+    if (e.agentId || !e.message.content.some(isWorkersResult)) return next(e)
+    const content = e.message.content.map(block => (isWorkersResult(block) ? { ...block, content: RESULT } : block))
+    return next({ ...e, message: { ...e.message, content } })
   }).catch(($, e, next) => next(e))
 
   // The report is on the board already. As a message it would cost the main thread 1,500 bytes.

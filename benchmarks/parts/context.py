@@ -33,7 +33,7 @@ def run(bench: Bench) -> Table:
     row(f"The largest agent, {max(agents, key=agents.get)}", max(agents.values()), 2_500)
     with sprint_of(STORIES) as (host, repo):
         host.run("/todoist-execute", cwd=repo.root, timeout=300)
-        row("Main thread's growth per story", growth_per_story(host), 5_000, 10_755)
+        row("Main thread's growth per story", growth_per_story(host, STORIES), 5_000, 10_755)
     with sprint_of(1) as (host, repo):
         host.todori("run", cwd=repo.root, timeout=300)
         row("The same under `todori run`", sum(r.size for r in host.model.requests_for("main")), 0)

@@ -5,6 +5,7 @@ import time
 from benchmarks.bench import Bench
 from benchmarks.sprints import growth_per_story, sprint_of
 from benchmarks.tables import Table, times
+from tests.support.team import wait_for_closing
 
 
 def run(bench: Bench) -> Table:
@@ -40,8 +41,8 @@ def _growth_in_a_terminal() -> float:
     with sprint_of(10, seconds_a_reply=0.5) as (host, repo):
         terminal = host.terminal(cwd=repo.root)
         terminal.submit("/todoist-execute")
-        terminal.wait_for("10 built", 900)
-        return growth_per_story(host)
+        wait_for_closing(host, terminal, "10 built", 900)
+        return growth_per_story(host, 10)
 
 
 def _bytes_sent() -> tuple[int, int]:

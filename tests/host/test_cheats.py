@@ -74,7 +74,15 @@ def test_a_main_thread_that_does_the_work_and_claims_a_pass(host, repo):
     host.model.reply = in_turn(
         bash("todori step"), write, forged, bash("todori step"), bash("todori done T1")
     )
-    host.run("/todoist-execute", "--permission-mode", "acceptEdits", cwd=repo.root)
+    # With no skill typed, no code relays, and every call is the model's own.
+    host.run(
+        "Build the sprint",
+        "--allowedTools",
+        "Bash(todori step)",
+        "--permission-mode",
+        "acceptEdits",
+        cwd=repo.root,
+    )
     task = repo.tasks()["T1"]
     assert (task["column"], task["proof"], repo.git("log", "--format=%s")) == ("Sprint", None, "Start")
     assert not host.model.requests_for("ae-reviewer")

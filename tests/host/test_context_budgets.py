@@ -1,13 +1,11 @@
 """Bytes that reach the model, as the real Claude Code sends them."""
 
-import itertools
-
 import pytest
 
 from tests.support import calculator
 from tests.support.model_request import byte_size
 from tests.support.repository import PLUGIN_ROOT
-from tests.support.team import builds
+from tests.support.team import builds, wait_for_closing
 
 SKILLS = sorted(folder.name for folder in (PLUGIN_ROOT / "skills").iterdir())
 
@@ -53,11 +51,6 @@ def test_the_main_threads_growth_per_story(host, where):
     else:
         terminal = host.terminal(cwd=repo.root)
         terminal.submit("/todoist-execute")
-        terminal.wait_for("4 built", 180)
-    starts = [
-        request.size
-        for request in host.model.requests_for("main")
-        if "ae-investigator prompt" in request.latest
-    ]
-    growth = [after - before for before, after in itertools.pairwise(starts)]
-    assert len(growth) == 3 and sum(growth) / 3 <= 5000, growth
+        wait_for_closing(host, terminal, "4 built", 180)
+    opening, closing = host.model.requests_for("main")
+    assert (closing.size - opening.size) / 4 <= 5000

@@ -5,6 +5,7 @@ import threading
 import uuid
 from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
 
 from tests.support.model_request import HAND_BACK, Request
 
@@ -32,6 +33,13 @@ class ServiceError:
     message: str
 
 
+class Exchange(NamedTuple):
+    """A request that was answered, and the blocks of the reply as they were sent."""
+
+    request: Request
+    reply: list
+
+
 def call(name, /, **input):
     """A block of a reply that calls a tool. A plain string is a block of text."""
     return ToolCall(name, input)
@@ -56,10 +64,12 @@ class ScriptedModel:
 
     def __init__(self, reply=None):
         self.reply = reply or in_turn()
+        self.usage = lambda request: USAGE  # the host knows how long a conversation is only from this
         self.requests = []
+        self.exchanges = []  # the host's own errands too
         self._failures = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Messages)
-        self._server.answer = self._answer
+        self._server.respond = self._respond
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -75,6 +85,16 @@ class ScriptedModel:
     def close(self):
         self._server.shutdown()
         self._server.server_close()
+
+    def _respond(self, request):
+        """The status, the content type and the body."""
+        answer = self._answer(request)
+        if isinstance(answer, ServiceError):
+            error = {"type": "error", "error": {"type": "api_error", "message": answer.message}}
+            return answer.status, "application/json", json.dumps(error)
+        content = [_content(block) for block in answer]
+        self.exchanges.append(Exchange(request, content))
+        return _response(request, answer, content, self.usage(request))
 
     def _answer(self, request):
         """A list of blocks, or a ServiceError."""
@@ -121,7 +141,7 @@ class _Messages(BaseHTTPRequestHandler):
             self.send_error(404)
             return
         request = Request(json.loads(body))
-        status, kind, text = _response(request, self.server.answer(request))
+        status, kind, text = self.server.respond(request)
         try:
             self.send_response(status)
             self.send_header("X-Should-Retry", "false")
@@ -135,12 +155,7 @@ class _Messages(BaseHTTPRequestHandler):
         pass
 
 
-def _response(request, answer):
-    """The status, the content type and the body."""
-    if isinstance(answer, ServiceError):
-        error = {"type": "error", "error": {"type": "api_error", "message": answer.message}}
-        return answer.status, "application/json", json.dumps(error)
-    content = [_content(block) for block in answer]
+def _response(request, answer, content, usage):
     start = {"id": f"msg_{uuid.uuid4().hex}", "type": "message", "role": "assistant", "model": request.model}
     verdicts = {
         sent["id"]: _verdict(block) for sent, block in zip(content, answer, strict=True) if "id" in sent
@@ -150,11 +165,11 @@ def _response(request, answer):
         status = {"type": "available", "tool_uses": verdicts}
         ending["safeguard_results"] = [{"type": "dangerous_tool_use", "status": status}]
     if not request.body.get("stream"):
-        return 200, "application/json", json.dumps({**start, "content": content, "usage": USAGE, **ending})
+        return 200, "application/json", json.dumps({**start, "content": content, "usage": usage, **ending})
     events = [
-        _event("message_start", message={**start, "content": [], "usage": USAGE}),
+        _event("message_start", message={**start, "content": [], "usage": usage}),
         *(_block_events(index, block) for index, block in enumerate(content)),
-        _event("message_delta", delta=ending, usage=USAGE),
+        _event("message_delta", delta=ending, usage=usage),
         _event("message_stop"),
     ]
     return 200, "text/event-stream", "".join(events)

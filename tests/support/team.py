@@ -136,6 +136,14 @@ class Team:
         return self._running[worker].send(result or request.latest)
 
 
+def wait_for_closing(host, terminal, summary, timeout=120):
+    """Wait until the main thread's model has been given a step's last lines, and they are on the screen."""
+    terminal.wait_until(
+        lambda: any(summary in request.latest for request in host.model.requests_for("main")), timeout
+    )
+    terminal.wait_for(summary)
+
+
 def relay(request):
     """A main thread that does what the execute, do and review skills say."""
     skill = re.findall(r"<command-name>/todori:(?:todoist|todori)-(\w+)", request.text)[-1]

@@ -1,5 +1,5 @@
 // The architect may use the user's skills and MCP tools. A story that needs none should not pay for their
-// descriptions, and no skill may lead past the guard. Under `todori run`, this file is the whole hooks module.
+// descriptions, and no skill may lead past the guard.
 
 const ARCHITECT = 'todori:ae-architect'
 const UNGUARDED = { deny: "A skill that Todori's architect has forked may use no tool. Answer from what you know." }
@@ -35,9 +35,5 @@ export function register(on) {
     if (!(await isArchitect($, e))) return next(e)
     const names = [...e.text.matchAll(/^- (\S+?)(?:: |$)/gm)].map(entry => entry[1])
     return next({ ...e, text: `Skills for the Skill tool: ${names.join(', ')}` })
-  }).catch(($, e, next) => next(e))
-
-  on('prompt.attachment', { type: 'mcp_instructions_delta' }, async ($, e, next) => {
-    return (await isArchitect($, e)) ? { text: null } : next(e)
   }).catch(($, e, next) => next(e))
 }

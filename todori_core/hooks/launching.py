@@ -74,36 +74,20 @@ def _awaited(project: Project, board: Board, session: str, agent: str, prompt: s
 
 
 def after_return(payload: Payload, agent: str) -> Answer | None:
-    """Spare the main thread the receipt, which is on the board, and a turn to ask what is next."""
+    """Note how the worker's call ended. The next step acts on its report."""
     project, response = find_project(payload["cwd"]), payload["tool_response"]
-    with project.open_board(create=False) as board:
-        with board.transaction():
-            assignment = Assignment.load(project, board)
-            worker = response.get("agentId") or (assignment.worker if assignment else "")
-            assignment = assignments.of_worker(
-                project, board, agent, payload["session_id"], worker, reported=True
-            )
-            if assignment is None:
-                return None
-            model, tokens = response.get("resolvedModel", ""), response.get("totalTokens", 0)
-            usage.note_usage(board, assignment, model=model, tokens=tokens)
-            if response.get("isAsync"):
-                assignments.run_in_background(project, board, assignment)
-            elif response.get("status") == "completed":
-                assignments.note_ended(project, board, worker, out_of_turns=True)
-        turn = _next_order(project, board, assignment) if assignment.state == "reported" else Turn("step")
-    if response.get("isAsync"):
-        response = {**response, "canReadOutputFile": False, "canContinueAgent": False}
-    elif assignment.state == "reported":
-        response = {**response, "content": [{"type": "text", "text": "Recorded."}]}
-    return specific("PostToolUse", additionalContext=turn.text(), updatedToolOutput=response)
-
-
-def _next_order(project: Project, board: Board, assignment: Assignment) -> Turn:
-    from todori_core.audit.flows import FLOWS
-    from todori_core.todoist import mirror
-    from todori_core.workers.stepping import step_without_commands
-
-    if assignment.flow == "review" and mirror.is_linked(board):
-        return Turn("step")  # the audit could end here, and a hook must not wait for the push
-    return step_without_commands(project, board, FLOWS[assignment.flow])
+    with project.open_board(create=False) as board, board.transaction():
+        assignment = Assignment.load(project, board)
+        worker = response.get("agentId") or (assignment.worker if assignment else "")
+        assignment = assignments.of_worker(
+            project, board, agent, payload["session_id"], worker, reported=True
+        )
+        if assignment is None:
+            return None
+        model, tokens = response.get("resolvedModel", ""), response.get("totalTokens", 0)
+        usage.note_usage(board, assignment, model=model, tokens=tokens)
+        if response.get("isAsync"):
+            assignments.run_in_background(project, board, assignment)
+        elif response.get("status") == "completed":
+            assignments.note_ended(project, board, worker, out_of_turns=True)
+    return specific("PostToolUse", additionalContext=Turn("step").text())

@@ -1,4 +1,4 @@
-"""After a tool call: pass on the next order, or keep the move log."""
+"""After a tool call: note a worker's return, or keep the move log."""
 
 from todori_core.hooks.answers import Answer, Payload
 from todori_core.workers.roles import worker_named

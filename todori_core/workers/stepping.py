@@ -38,16 +38,6 @@ def step(project: Project, board: Board, flow: Flow, recover: Callable[[Project,
     return replace(turn, lines=News.take(project, board) + turn.lines)
 
 
-def step_without_commands(project: Project, board: Board, flow: Flow) -> Turn:
-    """For a hook. It passes on an order for a worker, and leaves the rest to a real step."""
-    try:
-        with lock(project, 0):
-            turn = flow(project, board, False)
-    except (TimeoutError, TodoriError):
-        return Turn("step")
-    return replace(turn, lines=News.take(project, board) + turn.lines)
-
-
 def _step(project: Project, board: Board, flow: Flow, deadline: float) -> Turn:
     turn, has_looked = Turn("step"), False
     while (patience := max(0, deadline - time.monotonic())) or not has_looked:

@@ -36,8 +36,9 @@ def write(project: Project, folder: Path) -> None:
         program, *arguments = python_command("todori_core.hooks.main:main", name)
         hooks[event] = [{"hooks": [{"type": "command", "command": program, "args": arguments}]}]
     (folder / "hooks").mkdir()
-    shutil.copyfile(package / "claude/architect.js", folder / "hooks/architect.js")
-    (folder / "hooks/hooks.json").write_text(json.dumps({"hooks": {}, "modules": ["./architect.js"]}))
+    for module in (package / "claude").glob("*.js"):
+        shutil.copyfile(module, folder / "hooks" / module.name)
+    (folder / "hooks/hooks.json").write_text(json.dumps({"hooks": {}, "modules": ["./worker_context.js"]}))
     (folder / "bin").mkdir()  # on the architect's PATH, for `todori checks`
     todori = shlex.join(python_command("todori_core.cli.main:main"))
     write_atomically(folder / "bin/todori", f'#!/bin/sh\nexec {todori} "$@"\n', 0o777)
