@@ -2,6 +2,7 @@
 
 import { register as registerWorkerContext } from '../todori_core/claude/worker_context.js'
 import { register as registerRelay } from './relay.js'
+import { register as registerBilling } from './billing.js'
 import { register as registerRows } from './rows.js'
 import { register as registerRules } from './rules.js'
 import { register as registerWorkers } from './workers.js'
@@ -115,6 +116,7 @@ async function firstMark($, callIds) {
 
 export const register = on => {
   registerRelay(on)
+  registerBilling(on)
   registerWorkers(on)
   registerRules(on)
   registerRows(on)
