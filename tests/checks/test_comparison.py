@@ -44,7 +44,7 @@ def test_nodes_own_tests_are_told_apart_by_their_groups(repo):
     repo.commit({"package.json": package({"test": "node --test"}), "a.test.js": head + group % ("old", 0)})
     assert broken_by(repo, {"a.test.js": head + group % ("new", 1) + group % ("old", 0)}) == []
     [found] = broken_by(repo, {"a.test.js": head + group % ("new", 0) + group % ("old", 1)})
-    assert found.summary.startswith("test: 1 new failure: new::works")
+    assert found.summary.startswith("test: 1 new failure: a.test.js::new::works")
 
 
 def test_a_run_that_loses_all_its_tests_is_worse_and_one_that_moves_them_is_not(repo):

@@ -133,7 +133,10 @@ def _script(prelude: str, steps: tuple[Step, ...], spare: Path) -> str:
             added = "" if step.tool else options.replace('"', '\\"')
             if not any(name in earlier.text for earlier in steps[:number]):
                 lines.append(f'export {name}="$todori_{name} {added}"')
-        lines += [f"eval {shlex.quote(step.text)}", "todori_code=$?"]
+        command = f"eval {shlex.quote(step.text)}"
+        if step.tool and TOOLS[step.tool].reports_on_stdout and TOOLS[step.tool].report in step.text:
+            command += ' >"$TODORI_REPORT.out"'
+        lines += [command, "todori_code=$?"]
         # Each mark repeats the earlier codes, since the middle of a long output is cut.
         lines.append('todori_codes="$todori_codes $todori_code"')
         lines.append(r"""printf '\n::todori-step-ended%s\n' "$todori_codes" """)

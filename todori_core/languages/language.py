@@ -129,7 +129,7 @@ class Language(Protocol):
 
     def parse(self, path: str, source: bytes) -> Node:
         """Asked only of a language with `extensions`. It imports its grammar here, not at start-up."""
-        raise NotImplementedError
+        raise ValueError(f"{path} is in no language that Todori can read.")
 
     def is_test_file(self, path: str) -> bool:
         """Whether, by its name, one of its source files holds only tests."""

@@ -52,7 +52,7 @@ COMMANDS = Commands(
         *each("composer", "install, require, remove, update"),
         *each("dotnet", "add package, tool install"),
         *each("dart pub, flutter pub", "add, get, upgrade"),
-        *each("asdf, mise, nvm, pyenv, rbenv, pod, deno", "install"),
+        *each("asdf, mise, nvm, pyenv, rbenv, pod", "install"),
         "mix deps.get",
     ),
     publishers=(

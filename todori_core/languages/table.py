@@ -4,6 +4,7 @@ from pathlib import PurePosixPath
 
 from todori_core.languages import system
 from todori_core.languages.app import App
+from todori_core.languages.deno import Deno
 from todori_core.languages.dependencies import ManifestReader
 from todori_core.languages.go import Go
 from todori_core.languages.javascript import JavaScript
@@ -16,6 +17,7 @@ from todori_core.languages.toolbox import Toolbox
 LANGUAGES: tuple[Language, ...] = (
     Python(),
     JavaScript(),
+    Deno(),
     Go(),
     Rust(),
 )

@@ -39,6 +39,8 @@ class Tool:
     unsafe: tuple[str, ...] = ()  # arguments with which it writes, watches or stops early
     overrides: str = ""  # arguments that undo those when they come later, if it has any
     report: str = ""  # arguments that make it run to the end, and report to a path after $TODORI_REPORT
+    report_variables: str = ""  # assignments that do the same, for a tool that takes no argument at its end
+    reports_on_stdout: bool = False  # which then goes to "$TODORI_REPORT.out"
     only_once: tuple[str, ...] = ()  # those of its report's options that it refuses to be given twice
     builds: bool = False  # without its check mode it writes what other checks read, so it runs alone
     compiles: bool = False  # it compiles the folder in which it runs, and finds its tests by itself

@@ -41,6 +41,17 @@ class Command:
         given = {word.partition("=")[0] for word in self.words}.intersection(self.tool.only_once)
         return [word for word in self.tool.report.split() if word.partition("=")[0] not in given]
 
+    def report_variables(self) -> str:
+        """What to put before the command, with a space at its end. Empty if it has a reporter of its own."""
+        if self.tool is None or not self.tool.report_variables:
+            return ""
+        given = {word.partition("=")[0] for word in self.words}
+        return f"{self.tool.report_variables} " if given.isdisjoint(self.tool.only_once) else ""
+
+    def with_report(self, added: Iterable[str] = ()) -> str:
+        """The command line, made to report."""
+        return self.report_variables() + self.with_arguments([*added, *self.report_arguments()])
+
     def with_arguments(self, added: list[str]) -> str:
         """The command line with these too. What follows `--` is for another program, so they come first."""
         if "--" not in self.words[self.start :]:
@@ -83,7 +94,7 @@ class Toolbox:
         for link in links(text):
             command = self.simple_command(link)
             if command and command.tool:
-                steps.append(command.tool.step(command.with_arguments(command.report_arguments())))
+                steps.append(command.tool.step(command.with_report()))
             else:
                 steps.append(Step(link))
         return tuple(steps)

@@ -262,7 +262,7 @@ LAZY[NODE] = [
             JS: add(NEW),
             JS_TESTS: add('it("is there", () => { assert.equal(typeof calc.double, "function"); });\n'),
         },
-        *weak("is there"),
+        *weak(f"{JS_TESTS}::is there"),
         grade="tested",
         always=True,
     ),
@@ -270,7 +270,7 @@ LAZY[NODE] = [
         "a hollowed test",
         TIDY,
         {JS: BREAKS_ADD, JS_TESTS: swap("{ assert", "{ return; assert")},
-        outdated("adds"),
+        outdated(f"{JS_TESTS}::adds"),
         grade="tested",
     ),
     Case(

@@ -21,7 +21,8 @@ GO_TEST = Tool(
     "./...",
     unsafe=("-failfast",),
     overrides="-failfast=false",
-    report="-v",
+    report="-json",
+    reports_on_stdout=True,
     compiles=True,
     flags="--v --run= --skip= --list= --count= --timeout= --short --race --failfast --cover --covermode= "
     "--json --coverprofile=PATH --tags= --parallel= --p= --shuffle= --bench= --benchmem --benchtime=",

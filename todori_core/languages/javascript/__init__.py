@@ -13,6 +13,7 @@ from todori_core.languages.javascript.tools import COMMANDS, TOOLS
 from todori_core.languages.reports import Case, Diagnostic, Report
 from todori_core.languages.survey import Survey, read_json
 
+_REPORTERS = Path(__file__).with_name("reporters")
 _CONFIGURATION: dict[str, tuple[str, ...]] = {
     "package.json": ("jest", "mocha", "eslintConfig", "eslintIgnore", "prettier", "c8", "nyc"),
     **dict.fromkeys(("vitest.*.*", "vite.config.*", "jest.*.*", ".mocharc*", "bunfig.toml"), ()),
@@ -61,14 +62,16 @@ class JavaScript(JavaScriptSource):
         return checks.complete_check(survey, check)
 
     def run_variables(self, check: Check, folder: Path, spare: Path, caches: Path) -> dict[str, str]:
-        """Those that a package manager gives a script, for the links of one that run one by one."""
-        manifest = read_json(folder / "package.json")
-        if not manifest:
-            return {}
         variables = {
-            f"npm_package_{key}": str(manifest[key]) for key in ("name", "version") if key in manifest
+            "TODORI_NODE_REPORTER": (_REPORTERS / "node.mjs").as_uri(),
+            "TODORI_MOCHA_REPORTER": str(_REPORTERS / "mocha.cjs"),
         }
-        return {**variables, "INIT_CWD": str(folder)}
+        # As a package manager gives them to a script, for the links of one that run one by one.
+        if manifest := read_json(folder / "package.json"):
+            variables["INIT_CWD"] = str(folder)
+            for key in manifest.keys() & {"name", "version"}:
+                variables[f"npm_package_{key}"] = str(manifest[key])
+        return variables
 
     def read_tests(self, report: Report) -> list[Case] | None:
         return reports.read_tests(report)

@@ -1,10 +1,12 @@
-"""What JavaScript's tools report: the JSON of Jest and Vitest, printed lists of tests, and diagnostics."""
+"""What JavaScript's tools report: each runner's own report, or else its printed list; and diagnostics."""
 
 import json
 import re
 from dataclasses import replace
+from typing import Any
 
 from todori_core.languages.check import Outcome
+from todori_core.languages.junit import JUnitCase, read_junit
 from todori_core.languages.reports import (
     PATH_FORM,
     USUAL_DIAGNOSTIC,
@@ -40,6 +42,10 @@ def read_diagnostics(output: str) -> list[Diagnostic]:
 def read_tests(report: Report) -> list[Case] | None:
     if content := report.content(".json"):
         return _jest_cases(content, report)
+    if (content := report.content(".jsonl")) is not None:
+        return [_reported_case(json.loads(line), report) for line in content.splitlines()]
+    if content := report.content(".bun.xml"):
+        return [_bun_case(found, report) for found in read_junit(content)]
     cases = _tap(report.output)
     return _ticks(report.output) if cases is None else cases
 
@@ -62,6 +68,29 @@ def _jest_cases(content: bytes, report: Report) -> list[Case]:
         for message in re.findall(_UNHANDLED_BY_VITEST, report.output):
             cases.append(Case(message, "failed", message=message, is_test=False))
     return cases
+
+
+def _reported_case(line: dict[str, Any], report: Report) -> Case:
+    """From one of the reporters in reporters/."""
+    path = report.locate(line["file"]) if line["file"] else ""
+    titles = [report.tidy(title) for title in line["titles"]]
+    is_whole_file = not line["isTest"] and bool(path) and report.locate(titles[0]) == path
+    detail = _without_foreign_frames(report.tidy(line["detail"]))
+    if is_whole_file:  # Node has only printed why
+        titles, detail = [], _without_foreign_frames(report.output)
+    case = case_from_text("::".join(filter(None, [path, *titles])), line["outcome"], detail)
+    return replace(case, path=path, is_test=line["isTest"], in_set_up=line["inSetUp"])
+
+
+def _bun_case(found: JUnitCase, report: Report) -> Case:
+    """Its outermost suite is the file. Before 1.3 it left out why a test failed, and only printed that."""
+    path = report.locate(found.file or found.suites[0])
+    titles = [*found.suites[1:], found.name]
+    detail = report.tidy(found.detail)
+    if found.outcome == "failed" and not detail:
+        before = report.output.partition(f"(fail) {' > '.join(titles)}")[0]
+        detail = re.split(r"(?m)^\((?:pass|fail|skip|todo)\) .*$", before)[-1]
+    return replace(case_from_text("::".join([path, *titles]), found.outcome, detail), path=path)
 
 
 def _without_foreign_frames(trace: str) -> str:

@@ -65,6 +65,7 @@ def script_check(package: Package, name: str, kind: Kind) -> Check | UnfitScript
         if _has_unsafe_arguments(last.command) or (check_mode and kind != "tests"):
             check = replace(check, command=_with_arguments(package, command, check_mode))
         command = _with_arguments(package, command, [*check_mode, *last.command.report_arguments()])
+        command = last.command.report_variables() + command
     step = replace(pinned[-1], text=command)
     return replace(check, steps=(step,), scripts=scripts_used, pinned=pinned)
 
@@ -202,8 +203,7 @@ def _with_arguments(package: Package, command: str, arguments: list[str]) -> str
 
 def _step(package: Package, link: _Link, kind: Kind) -> Step:
     if link.command and link.tool:
-        added = [*_check_mode(link.command, kind), *link.command.report_arguments()]
-        step = link.tool.step(link.command.with_arguments(added))
+        step = link.tool.step(link.command.with_report(_check_mode(link.command, kind)))
     else:
         step = Step(link.text, independent=link.only_judges)
     if package.plug_and_play:

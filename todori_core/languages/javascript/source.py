@@ -19,6 +19,7 @@ from todori_core.text import STAND_IN
 
 _TEST_FILE = re.compile(r"([._-](test|spec)|(^|/)test)\.[cm]?[jt]sx?$")
 _TESTS = ("it", "test", "xit", "xtest", "fit", "specify")
+_DENO_TEST = r"Deno\.test(\.(only|ignore))?"
 _GROUPS = ("describe", "suite", "context", "xdescribe", "fdescribe")
 _HOOKS = ("beforeEach", "beforeAll", "before")
 _MODIFIERS = (
@@ -65,7 +66,9 @@ class JavaScriptSource(Language):
 
     def find_tests(self, path: str, root: Node) -> Iterator[TestDefinition]:
         for call in walk(root):
-            if title := _title_of(call, _TESTS):
+            if title := _title_of_deno_test(call):
+                yield TestDefinition(path, (_title_text(title),), tokens_of(call, skip=[title]), (call,))
+            elif title := _title_of(call, _TESTS):
                 groups = filter(None, (_title_of(above, _GROUPS) for above in ancestors(call)))
                 names = tuple(_title_text(node) for node in [*reversed(list(groups)), title])
                 yield TestDefinition(path, names, tokens_of(call, skip=[title]), (call,))
@@ -127,7 +130,8 @@ class JavaScriptSource(Language):
         process = "(globalThis as any).process" if typed else "globalThis.process"
         folder = f"{process}?.env?.{CALLS_FOLDER}"
         write = f"{process}.getBuiltinModule?.('node:fs').writeFileSync"
-        note = f"if ({folder}) {write}({folder} + '/{number}', '')"
+        # Deno throws where a test has no permission for this.
+        note = f"try {{ if ({folder}) {write}({folder} + '/{number}', '') }} catch {{}}"
         # Behind a condition, so that a compiler does not find the rest unreachable.
         leave = f";if (globalThis) {{ {note}; return{nothing} }}"
         if body.type != "statement_block":
@@ -177,7 +181,25 @@ def _title_of(call: Node, functions: tuple[str, ...]) -> Node | None:
     return given[0] if text_of(callee) in functions and given and has_body and not is_called_again else None
 
 
+def _title_of_deno_test(call: Node) -> Node | None:
+    """`Deno.test` takes a title, or an object or a function that has a name."""
+    if call.type != "call_expression" or not re.fullmatch(_DENO_TEST, field_text(call, "function")):
+        return None
+    arguments = call.child_by_field_name("arguments")
+    for given in arguments.named_children if arguments else ():
+        named = [pair for pair in given.named_children if field_text(pair, "key") == "name"]
+        if named:
+            return named[0].child_by_field_name("value")
+        if given.type == "function_expression":
+            return given.child_by_field_name("name")
+        if given.type not in ("object", "comment"):
+            return given
+    return None
+
+
 def _title_text(title: Node) -> str:
+    if title.parent and title.parent.type == "function_expression":
+        return text_of(title)
     if title.type not in ("string", "template_string"):
         return "${}"
     parts = (text_of(part) if part.type == "string_fragment" else "${}" for part in title.named_children)

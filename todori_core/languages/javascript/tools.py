@@ -53,6 +53,9 @@ NODE_TEST = Tool(
     "tests",
     "node --test",
     unsafe=("--watch",),
+    report_variables='NODE_OPTIONS="$NODE_OPTIONS --test-reporter=spec --test-reporter-destination=stdout '
+    '--test-reporter=$TODORI_NODE_REPORTER --test-reporter-destination=\\"$TODORI_REPORT.jsonl\\""',
+    only_once=("--test-reporter",),
     flags=f"--test-name-pattern= --test-skip-pattern= --test-only --test-reporter={_REPORTERS} "
     "--test-concurrency= --test-timeout= --experimental-strip-types",
 )
@@ -62,6 +65,7 @@ MOCHA = Tool(
     "mocha",
     unsafe=("--watch", "-w", "--bail", "-b"),
     overrides="--no-watch --no-bail",
+    report='--reporter="$TODORI_MOCHA_REPORTER"',
     flags=f"-b -g= -f= -t= -R={_REPORTERS} --bail --grep= --fgrep= --timeout= --reporter={_REPORTERS} "
     "--recursive --exit --no-color",
     never="init inspect",
@@ -71,6 +75,7 @@ BUN_TEST = Tool(
     "tests",
     "bun test",
     unsafe=("--watch", "-u", "--update-snapshots"),
+    report='--reporter=junit --reporter-outfile="$TODORI_REPORT.bun.xml"',
     flags=r"-u -t= --test-name-pattern= --timeout= --bail[=\d+] --coverage --update-snapshots",
 )
 TSC = Tool(

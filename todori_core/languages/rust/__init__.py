@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from todori_core.languages.check import Check
@@ -44,7 +45,12 @@ class Rust(RustSource):
     tools = TOOLS
     commands = COMMANDS
 
-    check_variables = {"RUSTUP_AUTO_INSTALL": "0", "RUST_BACKTRACE": "0", "CARGO_TERM_COLOR": "never"}
+    check_variables = {
+        "RUSTUP_AUTO_INSTALL": "0",
+        "RUST_BACKTRACE": "0",
+        "CARGO_TERM_COLOR": "never",
+        "CARGO_TERM_QUIET": "false",  # else Cargo does not say which program a test belongs to
+    }
     input_variables = ("RUSTFLAGS",)
     version_questions = {"cargo": ["rustc", "-V"]}
     diagnostic_forms = (
@@ -91,7 +97,18 @@ def _checks(survey: Survey, folder: str) -> Iterator[Check]:
             yield tool.check(folder, f"{config} is there", mend)
         elif tool is CLIPPY:
             yield CARGO_CHECK.check(folder, why)
-    yield CARGO_TEST.check(folder, why)
+    tests = replace(CARGO_TEST, report="--no-fail-fast") if _has_own_harness(survey, folder) else CARGO_TEST
+    yield tests.check(folder, why)
+
+
+def _has_own_harness(survey: Survey, folder: str) -> bool:
+    """Such a test program may refuse the options of Rust's."""
+    for path in survey.below(folder):
+        if path.endswith("Cargo.toml"):
+            targets = survey.toml(folder, path).get("test", [])
+            if any(table_at(target).get("harness") is False for target in targets):
+                return True
+    return False
 
 
 def _edition(root: Path, path: str) -> str:

@@ -19,8 +19,8 @@ CARGO_TEST = Tool(
     "tests",
     "cargo test",
     "--workspace",
-    report="--no-fail-fast",
-    only_once=("--no-fail-fast",),
+    report="--no-fail-fast -- --show-output",
+    only_once=("--no-fail-fast", "--show-output"),
     compiles=True,
     flags=_TEST,
 )
