@@ -172,7 +172,7 @@ def test_a_failed_install_is_a_fix_round_and_leaves_no_lock_file(adding):
 def test_an_install_that_fails_without_the_unit_too_costs_no_round(adding):
     configure(adding.repo, "allow_dependencies = true\ninstall = 'false'")
     assert "0 fix rounds" in adding.execute()
-    assert_parked(adding.repo, "the install failed for a cause outside the unit")
+    assert_parked(adding.repo, "the install failed for a cause outside the story")
 
 
 def test_the_users_changed_lock_file_is_not_installed_over(adding):
