@@ -9,12 +9,14 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
+from xml.etree.ElementTree import Element
 
 from todori_core.checks.change import Change
 from todori_core.checks.file_kinds import is_document
 from todori_core.checks.old_tests import users_of_data
 from todori_core.languages import system
 from todori_core.languages.check import Check
+from todori_core.languages.markup import xml_root
 from todori_core.languages.table import LANGUAGES, configured_parts, language_of
 from todori_core.languages.targets import RECIPE_FILES
 from todori_core.text import one_line
@@ -115,11 +117,23 @@ def _settings(path: str, content: bytes) -> dict[str, Any] | None:
             return tomllib.loads(text)
         if path.endswith(".json"):
             return dict(json.loads(text or "{}"))
+        if text.lstrip().startswith("<"):
+            return _by_tag([xml_root(text)])
         parser = configparser.ConfigParser(interpolation=None, strict=False)
         parser.read_string(text)
         return {name: dict(section) for name, section in parser.items()}
     except (ValueError, TypeError, configparser.Error):
         return None
+
+
+def _by_tag(elements: list[Element]) -> dict[str, Any]:
+    """XML elements of one name as one table. Their own attributes and texts are under the empty key."""
+    children: dict[str, list[Element]] = {}
+    for element in elements:
+        for child in element:
+            children.setdefault(child.tag, []).append(child)
+    own = [(element.attrib, (element.text or "").strip()) for element in elements]
+    return {"": own} | {tag: _by_tag(same) for tag, same in children.items()}
 
 
 def _part(settings: Any, dotted_name: str) -> Any:

@@ -139,6 +139,10 @@ class Language(Protocol):
         """Whether a file of any kind lies in a folder of tests whose name is this language's own."""
         return False
 
+    def is_in_product_folder(self, path: str) -> bool:
+        """Whether a file lies where its build takes no tests from, whatever its folders are named."""
+        return False
+
     def find_tests(self, path: str, root: Node) -> Iterator[TestDefinition]:
         """Everything in the file that is written as a test, whether or not a runner would collect it."""
         return iter(())

@@ -11,7 +11,7 @@ OUTPUTS = (
 )
 SUPPRESSIONS = (
     r"\b(rubocop|swiftlint): *(disable|todo)|\bpragma warning disable|\bnolint|shellcheck disable",
-    r"@Suppress|\bphpcs:(ignore|disable)|@phpstan-ignore",
+    r"\bphpcs:(ignore|disable)|@phpstan-ignore",
 )
 _LAYOUT = "-o=PATH --output-file=PATH --no-wrap --no-location"
 
@@ -61,8 +61,8 @@ COMMANDS = Commands(
         *each("gh issue", "create, edit, close, reopen, comment, delete"),
         *each("gh release, gh repo, gh gist", "create, edit, delete, upload, fork"),
         *each("glab mr, glab release, glab issue", "create, merge"),
-        *each("mvn, fly, flyctl", "deploy"),
-        *each("gradle, gradlew, dart pub, flutter pub", "publish"),
+        *each("fly, flyctl", "deploy"),
+        *each("dart pub, flutter pub", "publish"),
     ),
     valued="-o -R --repo -H --host --context",
     variables=(

@@ -8,6 +8,7 @@ from todori_core.languages.deno import Deno
 from todori_core.languages.dependencies import ManifestReader
 from todori_core.languages.go import Go
 from todori_core.languages.javascript import JavaScript
+from todori_core.languages.jvm import Jvm
 from todori_core.languages.language import Language
 from todori_core.languages.python import Python
 from todori_core.languages.rust import Rust
@@ -20,6 +21,7 @@ LANGUAGES: tuple[Language, ...] = (
     Deno(),
     Go(),
     Rust(),
+    Jvm(),
 )
 
 TOOLBOX = Toolbox(
@@ -95,6 +97,8 @@ def feeds_generator(path: str) -> bool:
 
 def belongs_to_tests(path: str) -> bool:
     """Whether the file is a test, or only there for the tests."""
+    if any(language.is_in_product_folder(path) for language in LANGUAGES):
+        return False
     if not _TEST_FOLDERS.isdisjoint(path.split("/")[:-1]):
         return True
     if any(language.is_in_test_folder(path) for language in LANGUAGES):
