@@ -18,7 +18,7 @@ from tests.checks.helpers import install_node_tools, package
 from tests.support.calculator import QUICK_CHECK
 from tests.support.team import approves, builds
 from tests.support.waiting import eventually, is_gone
-from todori_core.audit.ui import browser, installing
+from todori_core.app.browser import installing, program
 
 HOSTILE = "<img src=x onerror=\"document.title='owned'\"></style><script>document.title='owned'</script>"
 PAGE = '<!doctype html><meta name="viewport" content="width=device-width"><div id="app"></div>'
@@ -81,7 +81,7 @@ def test_a_vite_application_is_photographed_and_its_report_opens(quick):
 
     report = (repo.root / ".review-artifacts/report.html").rename(repo.root.parent / "moved.html")
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=browser.installed()).new_page(bypass_csp=True)
+        page = playwright.chromium.launch(executable_path=program.installed()).new_page(bypass_csp=True)
         page.goto(report.as_uri())
         assert page.title() == "Review of calc" and HOSTILE in page.inner_text("article h2")
         assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [1280, 390]
@@ -177,7 +177,7 @@ def test_screenshots_taken_in_a_terminal_serve_a_conversation_that_can_take_none
     configure(quick.repo, dev_command=f"{shlex.quote(sys.executable)} -m http.server --bind $HOST $PORT")
     task = by_hand(quick.repo, "A page", files=["index.html"])
     quick.repo.run("review")
-    monkeypatch.setattr(browser, "installed", lambda configured: None)
+    monkeypatch.setattr(program, "installed", lambda configured: None)
     type_skill(quick)
     assert f"{task} passed" in quick.review()
     assert "-phone.png" in brief(quick, task)

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from tests.todoist.standin.server import TOKEN, Server
-from todori_core.audit.ui import browser
+from todori_core.app.browser import program as browser
 from todori_core.claude.version import NEWEST_TESTED
 
 NAMES = [

@@ -13,7 +13,7 @@ def wording(ticket: Ticket) -> str:
 
 def conditions(settings: Settings) -> str:
     for_checks = ("checks", "check_timeout", "prepare", "worktree_files")
-    for_pages = ("dev_command", "dev_timeout", "browser", "browser_state")
+    for_pages = ("dev_command", "dev_variables", "migrate", "seed", "dev_timeout", "browser", "browser_state")
     return digest(*(getattr(settings, name) for name in (*for_checks, *for_pages)))
 
 

@@ -5,7 +5,7 @@ import platform
 import sys
 from collections.abc import Iterator
 
-from todori_core.audit.ui.browser import installed
+from todori_core.app.browser.program import installed
 from todori_core.doctor.finding import Finding, ok, warning
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project

@@ -35,6 +35,9 @@ class Settings:
     commit_subject: str = ""
     worktree_files: list[str] | None = None  # the ignored files that Todori's own checkouts get
     dev_command: str | Literal[False] = ""  # serves the UI on $HOST and $PORT; false for no screenshots
+    dev_variables: dict[str, str] = field(default_factory=dict)  # for the app, such as a spare database's URL
+    migrate: str | Literal[False] = ""  # brings the app's own database up to date; false for nothing
+    seed: str = ""  # then puts in the rows that its pages need
     dev_timeout: int = 90
     browser: str = ""
     browser_state: str = ""

@@ -12,8 +12,9 @@ from todori_core.text import folded, one_line
 from todori_core.validation import adapter
 from todori_core.workspace.settings import FEWEST_LINES, SIZES, TYPES, Compaction, parsed, with_target_clamped
 
-TABLES = {"columns": "ROLE", "checks": "NAME", "junit": "NAME"}  # with what an entry's key is
-_MAY_NAME_A_CHECK = ("install", "prepare", "browser")
+# Each with what an entry's key is.
+TABLES = {"columns": "ROLE", "checks": "NAME", "junit": "NAME", "dev_variables": "NAME"}
+_MAY_NAME_A_CHECK = ("install", "prepare", "browser", "migrate", "seed")
 
 _WANTED: dict[Any, str] = {
     bool: "true or false",

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from todori_core.app.finding import apps_of
 from todori_core.audit.state import Case, Scope, Shot
 from todori_core.audit.ui import routes
 from todori_core.audit.ui.imports import Imports
@@ -11,12 +12,10 @@ from todori_core.audit.ui.shooting import photograph
 from todori_core.errors import TodoriError
 from todori_core.languages.app import App
 from todori_core.languages.survey import upwards
-from todori_core.languages.table import find_apps
 from todori_core.text import one_line
 from todori_core.workers.ticket import Ticket
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
-from todori_core.workspace.survey import ProjectSurvey
 
 NOT_VERIFIED = "UI not verified:"
 _NO_SERVER = "no dev server was found. Set dev_command in .todori/config.toml."
@@ -34,7 +33,7 @@ def inspect(project: Project, cases: list[tuple[Ticket, Case]]) -> None:
     if not cases or command is False:
         return
     scope = cases[0][1]["scope"]
-    apps, imports = find_apps(ProjectSurvey(project), command), Imports(Git(project.root), scope["revision"])
+    apps, imports = apps_of(project), Imports(Git(project.root), scope["revision"])
     wanted: dict[App, list[tuple[Ticket, Case, list[Route]]]] = defaultdict(list)
     for ticket, case in cases:
         for app, chosen in _pages(ticket, case, apps, imports).items():

@@ -10,7 +10,7 @@ from todori_core.text import one_line
 from todori_core.workspace.project import Project
 
 if TYPE_CHECKING:
-    from todori_core.audit.ui.camera import Sight
+    from todori_core.app.browser.camera import Sight
 
 _LOGIN = re.compile(r"log-?_?in|sign-?_?in|/auth\b", re.IGNORECASE)
 _NEEDS_LOGIN = "Name a fresh saved login as browser_state in .todori/config.toml"

@@ -21,7 +21,7 @@ from todori_core.workspace.starting_place import require_good_start
 def command(references: tuple[str, ...], send_back: bool, rerun: bool, install_playwright: bool) -> None:
     """Advance the audit of the stories in QA, or of those named, and say what to do next."""
     if install_playwright:
-        from todori_core.audit.ui import installing
+        from todori_core.app.browser import installing
 
         folder = installing.install()
         emit({"installed": str(folder)}, f"Playwright is in {folder}.")

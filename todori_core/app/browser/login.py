@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
-from todori_core.errors import TodoriError
+from todori_core.app.trouble import SetUpError
 from todori_core.workspace.files import read_text
 
 MAX_BYTES = 5_000_000
@@ -28,7 +28,7 @@ class Login:
             login = cls(state["cookies"], state.get("origins", []))
             login.on("http://localhost")
         except (ValueError, KeyError, TypeError, AttributeError):
-            raise TodoriError(
+            raise SetUpError(
                 f"browser_state, {path.name}, is not a Playwright storage state.", "Save it again."
             ) from None
         return login
@@ -36,7 +36,7 @@ class Login:
     def on(self, origin: str) -> dict[str, Any]:
         """It was saved against the user's own dev server, whose port is not ours."""
         cookies = [
-            {**cookie, "domain": "localhost"} if cookie["domain"] in _LOOPBACK else cookie
+            {**cookie, "domain": urlsplit(origin).hostname} if cookie["domain"] in _LOOPBACK else cookie
             for cookie in self.cookies
         ]
         local = [item for item in self.origins if urlsplit(item["origin"]).hostname in _LOOPBACK]

@@ -3,6 +3,8 @@
 import os
 import shutil
 
+from todori_core.app.trouble import SetUpError
+
 _CANDIDATES = (
     "google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome", "microsoft-edge",
     *(
@@ -18,3 +20,9 @@ _CANDIDATES = (
 def installed(configured: str = "") -> str | None:
     found = (shutil.which(os.path.expanduser(name)) for name in ([configured] if configured else _CANDIDATES))
     return next(filter(None, found), None)
+
+
+def require(configured: str) -> str:
+    if program := installed(configured):
+        return program
+    raise SetUpError("there is no browser.", "Install Chrome or Chromium, or set browser to its path.")

@@ -31,10 +31,12 @@ class Plan(TypedDict):
     browser: str
     origin: str
     base: str  # the path under which the application lies
-    routes: dict[str, str]  # each with the start of its images' paths
+    routes: dict[str, str]  # each with the start of its images' paths, or nothing for no image
     patterns: dict[str, str]  # for a route with a dynamic part, the links that are examples of it
+    widths: list[str]
     state: dict[str, Any] | None
     timeout: int
+    log: str  # the file to which the server writes
     results: str
 
 
@@ -48,6 +50,7 @@ class Sight(TypedDict):
     error: str
     page: dict[str, Any]  # see page_state.js
     notes: list[str]
+    logged: list[int]  # the size of the server's log before and after
 
 
 def main(plan_file: str) -> None:
@@ -62,10 +65,10 @@ def main(plan_file: str) -> None:
         )
         for route, image in plan["routes"].items():
             address = _example(browser, plan, route) if route in plan["patterns"] else _address(plan, route)
-            for width in WIDTHS if address else ():
-                sight = _look(browser, plan, address, width, f"{image}-{width}.png")
+            for width in plan["widths"] if address else ():
+                sight = _look(browser, plan, address, width, image and f"{image}-{width}.png")
                 if any("Outdated Optimize Dep" in note for note in sight["notes"]):  # Vite's first start
-                    sight = _look(browser, plan, address, width, f"{image}-{width}.png")
+                    sight = _look(browser, plan, address, width, image and f"{image}-{width}.png")
                 print(json.dumps({**sight, "route": route}), file=results)
                 if sight["error"] or sight["left_for"]:
                     break
@@ -88,8 +91,18 @@ def _example(browser: Browser, plan: Plan, route: str) -> str:
 
 def _look(browser: Browser, plan: Plan, address: str, width: str, image: str) -> Sight:
     sight = Sight(
-        route="", width=width, image="", status=0, ended_at="", left_for="", error="", page={}, notes=[]
+        route="",
+        width=width,
+        image="",
+        status=0,
+        ended_at="",
+        left_for="",
+        error="",
+        page={},
+        notes=[],
+        logged=[],
     )
+    logged_before = os.path.getsize(plan["log"])
     state: Any = plan["state"]
     options = {"viewport": WIDTHS[width], "storage_state": state, "has_touch": width == "phone"}
     with browser.new_context(**options, reduced_motion="reduce", accept_downloads=False) as context:
@@ -110,6 +123,7 @@ def _look(browser: Browser, plan: Plan, address: str, width: str, image: str) ->
             sight["ended_at"] = re.sub(r"^\w+://[^/]+|\?[^#]*", "", page.url)
         except Error as error:
             sight["error"] = error.message.partition("\n")[0]
+        sight["logged"] = [logged_before, os.path.getsize(plan["log"])]
         return {**sight, "notes": list(sight["notes"])}  # closing the page fails its open requests
 
 
@@ -131,10 +145,11 @@ def _confine(page: Page, origin: str, sight: Sight) -> None:
     """Playwright's own routing does not see redirects. The browser's protocol stops at each one."""
     session = page.context.new_cdp_session(page)
     top = session.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
+    port = urlsplit(origin).port
 
     def decide(event: dict[str, Any]) -> None:
         request, url = {"requestId": event["requestId"]}, event["request"]["url"]
-        ours = url.startswith((f"{origin}/", f"{origin}/".replace("localhost", "127.0.0.1")))
+        ours = url.startswith((f"http://127.0.0.1:{port}/", f"http://localhost:{port}/"))
         with suppress(Error):
             if ours or event["frameId"] != top:
                 session.send("Fetch.continueRequest", request)

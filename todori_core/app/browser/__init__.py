@@ -1,0 +1,1 @@
+"""The browser: finding one, installing Playwright, and driving both in a process of their own."""
