@@ -40,6 +40,19 @@ def test_the_skill_revises_a_built_story(host, calc, crew):
 
 
 @pytest.mark.thorough
+def test_the_skill_works_in_the_sandbox_while_a_story_is_in_mid_build(host, calc, crew, sandbox):
+    host.model.reply = lambda request: (
+        ServiceError(400, "down") if request.agent == "ae-reviewer" else crew.reply(request)
+    )
+    host.todori("run", cwd=calc.root, code=1)
+    host.model.reply = crew.reply
+    said = host.run("/todori-do Note it", cwd=calc.root).stdout
+    assert subjects(calc) == ["Note it (T2)", "Start"], said
+    host.run("/todoist-execute", cwd=calc.root)
+    assert_built(calc)
+
+
+@pytest.mark.thorough
 def test_a_piped_bug_is_reproduced_and_then_revised(host):
     repo = calculator.create(host.root / "calc", {"calc.py": DOUBLE.replace("2 * a", "3 * a")})
     crew = calculator.team_for(repo)

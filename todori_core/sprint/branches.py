@@ -27,8 +27,6 @@ def is_default(git: Git, branch: str) -> bool:
 
 def unmerged_branches(project: Project, board: Board) -> list[UnmergedBranch]:
     """The newest local branches with built stories that the default branch lacks, here and at the remote."""
-    if project.git_dir is None:
-        return []
     git = Git(project.root)
     refs = git("for-each-ref", "--format=%(refname)", _LOCAL, _REMOTE).splitlines()
     if len(refs) < 2:

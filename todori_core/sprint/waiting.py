@@ -3,11 +3,16 @@
 A new conversation asks too, so whatever is slow to import is loaded only when there is something to say.
 """
 
+import os
 import shlex
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
-from todori_core.board import queries
+from todori_core.board import queries, records
 from todori_core.board.store import Board
+from todori_core.errors import TodoriError
 from todori_core.sprint import progress
 from todori_core.sprint.state import Unit
 from todori_core.text import counted, one_line
@@ -82,13 +87,37 @@ def _of_blocked_stories(board: Board) -> list[Need]:
 
 
 def branches_to_merge(project: Project, board: Board) -> list[Need]:
+    needs = []
+    for name, default, count in _unmerged_branches(project, board):
+        stories = counted(count, "story", "stories")
+        command = f"git switch {shlex.quote(default)} && git merge {shlex.quote(name)}"
+        needs.append(Need(f"The branch {name} has {stories} that {default} lacks.", "To merge:", command))
+    return needs
+
+
+def _unmerged_branches(project: Project, board: Board) -> list[tuple[str, str, int]]:
+    """Git is asked only if a branch or a task has changed since the last time."""
+    if project.common_dir is None:
+        return []
+    [last_event] = board.db.execute("SELECT max(rowid) FROM events").fetchone()
+    stamp = [last_event, *_stamp_of_branches(project.common_dir)]
+    known = records.load(board, "unmerged-branches", "last")
+    if known and known["stamp"] == stamp:
+        return [(name, default, count) for name, default, count in known["branches"]]
     from todori_core.sprint.branches import unmerged_branches
 
-    needs = []
-    for branch in unmerged_branches(project, board):
-        stories = counted(branch.stories, "story", "stories")
-        command = f"git switch {shlex.quote(branch.default)} && git merge {shlex.quote(branch.name)}"
-        needs.append(
-            Need(f"The branch {branch.name} has {stories} that {branch.default} lacks.", "To merge:", command)
-        )
-    return needs
+    branches: list[tuple[str, str, int]] = list(unmerged_branches(project, board))
+    with suppress(TodoriError, sqlite3.OperationalError):  # the board may be read-only
+        records.save(board, "unmerged-branches", "last", {"stamp": stamp, "branches": branches})
+    return branches
+
+
+def _stamp_of_branches(common_dir: Path) -> list[str]:
+    """Differs whenever a local branch, or one of the remote's, has moved."""
+    paths = [common_dir / name for name in ("packed-refs", "reftable/tables.list", "refs/remotes/origin")]
+    stamp = []
+    for path in [*paths, *sorted((common_dir / "refs/heads").rglob("*"))]:
+        with suppress(OSError):
+            found = os.stat(path)
+            stamp.append(f"{path.name} {found.st_ino} {found.st_mtime_ns}")
+    return stamp

@@ -1,5 +1,6 @@
 """The end of a unit, however it ends."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,7 +17,8 @@ FAILURE_LENGTH = 4000
 
 
 def put_away_workbench(context: Context) -> None:
-    if context.unit.workbench:
+    # In Claude Code's sandbox, one that was made in a terminal is read-only. Its next user clears it.
+    if context.unit.workbench and os.access(context.workbench.top.parent, os.W_OK):
         context.workbench.close()
 
 
