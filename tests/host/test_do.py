@@ -29,6 +29,7 @@ def test_the_skill_builds_the_wish_as_typed_with_its_own_criteria(host, calc, cr
     assert subjects(calc) == ["Note it (T2)", "Start"] and "todori undo T2" in said
     assert calc.tasks()["T2"]["description"] == WISH and calc.git("status", "--porcelain") == ""
     assert calc.tasks()["T1"]["status"] == "pending"
+    assert len(host.model.requests) <= 12
 
 
 @pytest.mark.thorough

@@ -42,6 +42,7 @@ def test_a_wish_becomes_one_commit_and_the_sprint_is_left_alone(talk):
     assert "Sprint: 1 built" in talk.execute()
 
 
+@pytest.mark.thorough
 def test_the_skill_adds_a_title_and_criteria_and_the_wish_stays_as_typed(talk):
     talk.do(TRACE, "--kind", "chore", "--title", "Refuse text", "-c", "text is refused")
     task = talk.repo.tasks()["T2"]
@@ -86,6 +87,7 @@ def test_a_guess_of_the_planner_is_not_given_as_the_users_decision(talk):
     assert "Decided with the user:\n- Negatives count\n\nGuessed by the planner" in brief
 
 
+@pytest.mark.thorough
 def test_the_same_wish_again_makes_no_second_ticket(talk):
     talk.do("Mention the version", until="ae-reviewer")
     talk.do("Mention the version")
@@ -101,6 +103,7 @@ def test_a_wish_that_is_refused_builds_nothing(talk, wish, cause):
     assert not talk.team.jobs and list(talk.repo.tasks()) == ["T1"]
 
 
+@pytest.mark.thorough
 def test_a_wish_in_another_conversation_does_not_disturb_the_sprint(talk):
     talk.hook("pre-tool-use", tool_name="Bash", tool_input={"command": "todori step"})
     talk.hook("prompt-expansion", command_name="todori:todori-do", command_args="Other", session_id="other")

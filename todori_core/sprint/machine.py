@@ -1,7 +1,6 @@
 """Taking units through their stages, one stage at a time. `transitions.py` has the order."""
 
 from importlib import import_module
-from pathlib import Path
 
 from todori_core.board import queries, records
 from todori_core.board.store import Board
@@ -26,7 +25,6 @@ from todori_core.todoist import trust
 from todori_core.workers import assignment as assignments
 from todori_core.workers.news import News
 from todori_core.workers.protocol import Turn
-from todori_core.workspace.checkouts.places import is_in_use
 from todori_core.workspace.owner import checked_out_branch
 from todori_core.workspace.project import Project
 from todori_core.workspace.remembering import remembering
@@ -130,7 +128,7 @@ def _interruption(context: Context) -> Event | None:
         return parked(f"{task_id(single.task)} is built first", "suspended")
     preflight.require_branch(checked_out_branch(context.project), unit)
     needs_workbench = unit.stage in (*_WORKER_STAGES, "check")
-    if needs_workbench and not is_in_use(context.project, Path(unit.workbench), unit.task):
+    if needs_workbench and not context.has_workbench():
         return _after_lost_workbench(unit)
     return None
 

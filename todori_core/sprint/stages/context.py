@@ -1,5 +1,6 @@
 """What every stage works with."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,7 @@ from todori_core.workers import assignment as assignments
 from todori_core.workers.assignment import Assignment
 from todori_core.workers.protocol import Turn
 from todori_core.workers.ticket import Ticket
+from todori_core.workspace.checkouts.places import is_in_use
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
@@ -60,6 +62,14 @@ class Context:
         from todori_core.workspace.checkouts.workbench import Workbench
 
         return Workbench(self.project, Path(self.unit.workbench), self.environments)
+
+    def has_workbench(self) -> bool:
+        """Whether the unit's workbench still holds its work, and this process may write there.
+
+        In Claude Code's sandbox, one that was made in a terminal is read-only.
+        """
+        root = Path(self.unit.workbench)
+        return is_in_use(self.project, root, self.unit.task) and os.access(root, os.W_OK)
 
     def has_landed(self) -> bool:
         return bool(self.unit.commit) and self.destination.holds(self.unit.commit)

@@ -1,13 +1,10 @@
 """Leaving a unit without a commit: keep its attempt, and say why."""
 
-from pathlib import Path
-
 from todori_core.board import changes, queries
 from todori_core.sprint import attempts, shelf, summary
 from todori_core.sprint.stages import closing
 from todori_core.sprint.stages.context import Context
 from todori_core.workers.ticket import AUTHOR
-from todori_core.workspace.checkouts.places import is_in_use
 
 
 def run(context: Context) -> None:
@@ -32,7 +29,7 @@ def run(context: Context) -> None:
 def _keep_attempt(context: Context) -> None:
     git, unit = context.git, context.unit
     # A finished attempt is in its last snapshot, which may be newer than the workbench's base.
-    if not unit.attempt.finished and is_in_use(context.project, Path(unit.workbench), unit.task):
+    if not unit.attempt.finished and context.has_workbench():
         context.take_snapshot()
     if attempts.exists(git, unit.attempt.commit) and attempts.changed_paths(git, unit):
         unit.parking.ref = unit.parking.ref or attempts.free_parked_ref(git, unit.task)
