@@ -73,7 +73,7 @@ class Package:
     def tests(self) -> Iterator[Check]:
         config = self.survey.named(self.folder, *PHPUNIT.configs)
         wanted = [tool for tool in (PEST, PHPUNIT, SYMFONY_PHPUNIT) if tool.package in self.required]
-        if self._prefix(PEST):  # a plugin of Pest's brings it along
+        if "tests/Pest.php" in self.survey.below(self.folder):  # a plugin of Pest's brings it along
             wanted.insert(0, PEST)
         script = self._test_script()
         tests = [path for path in self.survey.below(self.folder) if path.endswith("Test.php")]
@@ -121,6 +121,8 @@ class Package:
         """What is typed before the tool's name. None if it is not installed."""
         if (self.survey.root / self.folder / self.programs / tool.program).is_file():
             return f"{shlex.quote(self.programs.rstrip('/'))}/"
+        if self._is_required(tool):  # one on the PATH would be another version
+            return None
         return "" if self.survey.which(tool.program, self.folder) else None
 
     def _check(self, tool: Tool, why: str, arguments: str = "") -> Check:
