@@ -106,7 +106,9 @@ def configuration(settings):
 def set_up_laravel(repo):
     """As in Laravel 10 and before, phpunit.xml names no database. No test may open the one in .env."""
     write_autoloader(repo)
-    repo.write({".env": f"APP_KEY={'k' * 32}\nDB_CONNECTION=sqlite\nDB_DATABASE={repo.root}/missing.sqlite\n"})
+    repo.write(
+        {".env": f"APP_KEY={'k' * 32}\nDB_CONNECTION=sqlite\nDB_DATABASE={repo.root}/missing.sqlite\n"}
+    )
 
 
 LARAVEL = Stack(
@@ -205,12 +207,16 @@ class NotesTest extends Illuminate\\Foundation\\Testing\\TestCase
     ),
     feature=Story(
         {
-            CONTROLLER: method("    function about(): \\Illuminate\\Http\\Response { return response('Us'); }\n"),
+            CONTROLLER: method(
+                "    function about(): \\Illuminate\\Http\\Response { return response('Us'); }\n"
+            ),
             PAGES: method("    function test_about() { $this->get('/about')->assertSee('Us'); }\n"),
         },
         f"{PAGES}::NotesTest::test_about",
     ),
-    failing=Story({CONTROLLER: swap("<h1>Notes", "<h1>")}, f"{PAGES}::NotesTest::test_home", place=(PAGES, 14)),
+    failing=Story(
+        {CONTROLLER: swap("<h1>Notes", "<h1>")}, f"{PAGES}::NotesTest::test_home", place=(PAGES, 14)
+    ),
     removed_test=Story({PAGES: swap(TEST_COUNT, "")}, f"{PAGES}::NotesTest::test_count"),
     broken={"app/Export.php": "<?php\nclass Export { function a() {} function a() {} }\n"},
     install=install_laravel,

@@ -59,7 +59,7 @@ RSPEC = Stack(
     files={
         "Gemfile": 'gem "rspec"\ngem "rubocop"\n',
         ".rspec": "--order random\n--fail-fast\n",
-        ".rubocop.yml": "AllCops:\n  DisabledByDefault: true\n  TargetRubyVersion: 3.1\nLint:\n  Enabled: true\n",
+        ".rubocop.yml": "AllCops: {DisabledByDefault: true, TargetRubyVersion: 3.1}\nLint: {Enabled: true}\n",
         SOURCE: CALC,
         SPEC: f"""require "calc"
 
@@ -93,7 +93,7 @@ MINITEST = Stack(
     "minitest",
     files={
         "Gemfile": 'gem "minitest"\ngem "rake"\n',
-        "Rakefile": 'require "rake/testtask"\nRake::TestTask.new { |task| task.pattern = "test/*_test.rb" }\n',
+        "Rakefile": 'require "rake/testtask"\nRake::TestTask.new { |one| one.pattern = "test/*_test.rb" }\n',
         SOURCE: CALC,
         TESTS: f"""require "minitest/autorun"
 require "calc"
@@ -170,7 +170,8 @@ end
 end
 """,
         "config/database.yml": "".join(
-            f"{name}:\n  adapter: sqlite3\n  database: db/{name}.sqlite3\n" for name in ("development", "test")
+            f"{name}:\n  adapter: sqlite3\n  database: db/{name}.sqlite3\n"
+            for name in ("development", "test")
         ),
         "db/migrate/1_create_notes.rb": """class CreateNotes < ActiveRecord::Migration[6.1]
   def change = create_table(:notes) { |table| table.string :title }

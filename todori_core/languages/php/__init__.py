@@ -29,7 +29,9 @@ class Php(PhpSource):
     tools = TOOLS
     commands = COMMANDS
     outputs = (
-        Output(r"composer\.json", composer.dump_autoloaders, checks_need_it=True, extension=composer.MANIFEST),
+        Output(
+            r"composer\.json", composer.dump_autoloaders, checks_need_it=True, extension=composer.MANIFEST
+        ),
         migrated_database(r"database/migrations/[^/]+\.php", "artisan", "php artisan migrate"),
     )
 

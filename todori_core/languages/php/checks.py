@@ -129,6 +129,8 @@ class Package:
         prefix, missing = self._prefix(tool), self.missing_php or self.missing_packages()
         if prefix is None:
             prefix = f"{shlex.quote(self.programs.rstrip('/'))}/"
-            mend = self._mend() if self._is_required(tool) else f"Run `composer require --dev {tool.package}`."
+            mend = (
+                self._mend() if self._is_required(tool) else f"Run `composer require --dev {tool.package}`."
+            )
             missing = missing or f"{tool.program} is not installed. {mend}"
         return tool.check(self.folder, why, missing, prefix, arguments)

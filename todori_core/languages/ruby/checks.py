@@ -85,7 +85,8 @@ class Package:
         if self._specs and not is_minitest_spec:
             yield self._check(RSPEC, f"{self._specs[0]} is a spec")
         tests = self._tests or (self._specs if is_minitest_spec else [])
-        if not tests:
+        # Beside specs, a lone file in test/ may only be there to make `rails test` start them.
+        if not tests or (is_rspec and self._specs and "test/test_helper.rb" not in self.files):
             return
         why = f"{tests[0]} is a test"
         if "bin/rails" in self.survey.below(self.folder):
@@ -140,7 +141,9 @@ class Package:
     def _has_test_task(self) -> bool:
         """`bundle exec rake` works only where the bundle has Rake."""
         rakefile = self.survey.text(self.folder, "Rakefile")
-        form = r"""TestTask\.(new|create)(?![ (]*[:"'](?!test\b)\w)|\btask[ (]+[:"']?test\b(?!:\w)|Hoe\.spec"""
+        form = (
+            r"""TestTask\.(new|create)(?![ (]*[:"'](?!test\b)\w)|\btask[ (]+[:"']?test\b(?!:\w)|Hoe\.spec"""
+        )
         has_rake = self._has(replace(RAKE_TEST, package="rake"), "hoe", "rails")
         return has_rake and bool(re.search(form, rakefile))
 

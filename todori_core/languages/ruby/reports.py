@@ -44,7 +44,9 @@ def _case(record: dict[str, Any], report: Report) -> Case:
         return Case(report.tidy(record["context"]), "failed", "", message, detail, is_test=False)
     path, file = report.locate(record["file"]), report.tidy(record["file"])
     test_id = "::".join([path, *record["names"]])
-    lines = [frame.removeprefix(f"{file}:").partition(":")[0] for frame in own if frame.startswith(f"{file}:")]
+    lines = [
+        frame.removeprefix(f"{file}:").partition(":")[0] for frame in own if frame.startswith(f"{file}:")
+    ]
     line = int(lines[0]) if lines else None
     # An error that no line of a test led to came from its surroundings, such as its fixtures.
     is_in_test = any(frame.partition(":")[0].endswith(("_spec.rb", "_test.rb")) for frame in own)

@@ -68,9 +68,7 @@ _GENERATOR_FLAGS = (
     "--no-test-framework --no-migration --no-timestamps --no-jbuilder --parent=[\\w:]+"
 )
 COMMANDS = Commands(
-    other_tools=(
-        Usage("rake test", goals=r"TEST=\w[\w-]*(/\w[\w-]*)*\.rb|N=[\w/]+"),
-    ),
+    other_tools=(Usage("rake test", goals=r"TEST=\w[\w-]*(/\w[\w-]*)*\.rb|N=[\w/]+"),),
     generators=(
         *(
             Usage(f"rails {verb} {kind}", _GENERATOR_FLAGS)
