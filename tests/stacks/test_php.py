@@ -34,7 +34,12 @@ def installed(*programs):
 
 
 def test_a_laravel_project_is_not_left_to_its_npm_build(repo, php):
-    files = {"artisan": "", "phpunit.xml": "", "app/User.php": "", "package.json": package({"build": "true"})}
+    files = {
+        "artisan": "",
+        "phpunit.xml": "",
+        "app/User.php": "",
+        "package.json": package({"build": "vite build"}),
+    }
     repo.write({**files, "composer.json": composer("laravel/pint", "pestphp/pest", "phpstan/phpstan")})
     assert "composer install" in found(repo)["pest"].missing
     repo.write(installed("pint", "pest"))
@@ -110,7 +115,8 @@ class OldTest extends TestCase {
 # In the form of Pest 3's logger.
 PEST_REPORT = """<testsuites><testsuite name="Tests\\CartTest">
 <testcase name="it's [a] $(title)" file="tests/CartTest.php::it's [a] $(title)" classname="Tests.CartTest"/>
-<testcase name='`totals` → it adds with data set "(1)"' file="tests/CartTest.php::x" classname="Tests.CartTest">
+<testcase name='`totals` → it adds with data set "(1)"' file="tests/CartTest.php::x"
+ classname="Tests.CartTest">
 <failure type="ExpectationFailedException">`totals` → it adds with data set "(1)"Failed asserting that 1 is 2.
 at tests/CartTest.php:5</failure></testcase>
 <testcase name="Keeps items" file="Old (Tests\\Old)::Keeps items" classname="Tests.OldTest"/>

@@ -8,7 +8,7 @@ import json
 import os
 import shlex
 
-from todori_core.checks.variables import tool_variables
+from todori_core.checks.variables import folder_variables, tool_variables
 from todori_core.languages.check import Check
 from todori_core.languages.python.environment import VENV_NAMES
 from todori_core.workspace.checkouts.workbench import SHELL_SETUP, Workbench
@@ -31,6 +31,8 @@ def write_shell_setup(workbench: Workbench, checks: list[Check]) -> None:
     python_environment = next(iter([*named, *present]), "")
     unattended = {name: value for name, value in environment().items() if os.environ.get(name) != value}
     variables = unattended | tool_variables(workbench, ".", python_environment)
+    for folder in sorted({check.folder for check in checks} - {"."}):  # one shell serves all packages
+        variables = folder_variables(workbench.root / folder) | variables
     variables[_OUTSIDE] = json.dumps({name: os.environ.get(name) for name in variables})
     # Todori's own command stays within reach, wherever the worker's shell has it.
     lines = [f'export PATH={shlex.quote(variables.pop("PATH") + os.pathsep)}"$PATH"']

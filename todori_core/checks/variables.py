@@ -18,9 +18,17 @@ def tool_variables(checkout: Checkout, folder: str, python_environment: str) -> 
     variables["PATH"] = search_path(root, folder, python_environment, variables.get("PATH"))
     if python_environment:
         variables["VIRTUAL_ENV"] = str(root / python_environment)
+    variables |= folder_variables(root / folder)
     if not os.access(os.path.expanduser("~"), os.W_OK):  # as in the sandbox
         for language in LANGUAGES:
             variables |= {name: str(private_folder("caches", name)) for name in language.home_caches}
+    return variables
+
+
+def folder_variables(folder: Path) -> dict[str, str]:
+    variables: dict[str, str] = {}
+    for language in LANGUAGES:
+        variables |= language.folder_variables(folder)
     return variables
 
 

@@ -70,7 +70,7 @@ def added_names(change: Change) -> set[str]:
 def old_names(change: Change) -> set[str]:
     """Every name that the changed files had in their code before."""
     nodes = (node for source in change.before.values() for node in walk(source.root))
-    return {text_of(node) for node in nodes if "identifier" in node.type}
+    return {text_of(node) for node in nodes if node.type.endswith(("identifier", "name", "constant"))}
 
 
 def _product_sources(sources: dict[str, Source]) -> list[Source]:

@@ -65,6 +65,10 @@ class Language(Protocol):
         """Variables that put what its tools build into a folder that outlasts each fresh tree."""
         return {}
 
+    def folder_variables(self, folder: Path) -> dict[str, str]:
+        """Variables for the package in this folder, which its checks and the architect's commands get."""
+        return {}
+
     def run_variables(self, check: Check, folder: Path, spare: Path, caches: Path) -> dict[str, str]:
         """Variables for one run of any check in `folder`. The folder `spare` lasts for that run alone."""
         return {}

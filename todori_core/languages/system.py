@@ -4,15 +4,8 @@ from todori_core.languages.commands import ALWAYS, Commands, Launcher, Usage, ea
 from todori_core.languages.output import migrated_database
 
 GENERATOR_SOURCES = ("migrations/*", "migrate/*", "*.po", "*.pot", "*.proto")
-OUTPUTS = (
-    migrated_database(r"db/migrate/[^/]+\.rb", "config.ru", "bin/rails db:migrate"),
-    migrated_database(r"database/migrations/[^/]+\.php", "artisan", "php artisan migrate"),
-    migrated_database(r"priv/repo/migrations/[^/]+\.exs", "mix.exs", "mix ecto.migrate"),
-)
-SUPPRESSIONS = (
-    r"\b(rubocop|swiftlint): *(disable|todo)|\bpragma warning disable|\bnolint|shellcheck disable",
-    r"\bphpcs:(ignore|disable)|@phpstan-ignore",
-)
+OUTPUTS = (migrated_database(r"priv/repo/migrations/[^/]+\.exs", "mix.exs", "mix ecto.migrate"),)
+SUPPRESSIONS = (r"\bswiftlint: *(disable|todo)|\bpragma warning disable|\bnolint|shellcheck disable",)
 _LAYOUT = "-o=PATH --output-file=PATH --no-wrap --no-location"
 
 COMMANDS = Commands(
@@ -41,22 +34,18 @@ COMMANDS = Commands(
         Launcher("watch", valued="-n --interval"),
         Launcher("flock", valued="-w", operands=1),
         *(Launcher(start) for start in ("command", "builtin", "exec", "nohup", "setsid", "doas", "busybox")),
-        Launcher("bundle exec"),
     ),
     installers=(
         *each("apt, apt-get, aptitude, dnf, yum, zypper, brew, port, snap", "install, reinstall, remove"),
         *each("apt, apt-get, dnf, yum, brew", "upgrade, update, purge, uninstall"),
         *each("apk", "add, del, upgrade"),
-        *each("gem", "install, uninstall, update"),
-        *each("bundle, bundler", "install, add, remove, update"),
-        *each("composer", "install, require, remove, update"),
         *each("dotnet", "add package, tool install"),
         *each("dart pub, flutter pub", "add, get, upgrade"),
-        *each("asdf, mise, nvm, pyenv, rbenv, pod", "install"),
+        *each("asdf, mise, nvm, pyenv, pod", "install"),
         "mix deps.get",
     ),
     publishers=(
-        *each("docker, docker image, docker compose, podman, helm, gem, dotnet nuget", "push"),
+        *each("docker, docker image, docker compose, podman, helm, dotnet nuget", "push"),
         *each("gh pr", "create, merge, edit, close, reopen, comment, review, ready"),
         *each("gh issue", "create, edit, close, reopen, comment, delete"),
         *each("gh release, gh repo, gh gist", "create, edit, delete, upload, fork"),

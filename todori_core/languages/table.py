@@ -10,7 +10,9 @@ from todori_core.languages.go import Go
 from todori_core.languages.javascript import JavaScript
 from todori_core.languages.jvm import Jvm
 from todori_core.languages.language import Language
+from todori_core.languages.php import Php
 from todori_core.languages.python import Python
+from todori_core.languages.ruby import Ruby
 from todori_core.languages.rust import Rust
 from todori_core.languages.survey import Survey
 from todori_core.languages.toolbox import Toolbox
@@ -21,6 +23,8 @@ LANGUAGES: tuple[Language, ...] = (
     Deno(),
     Go(),
     Rust(),
+    Php(),
+    Ruby(),
     Jvm(),
 )
 

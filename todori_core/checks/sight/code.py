@@ -16,7 +16,7 @@ from todori_core.workspace.project import Project
 
 JAVASCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
 _SOURCE_EXTENSIONS = (
-    *(".vue", ".svelte", ".rb", ".php", ".scala", ".cs", ".swift", ".dart", ".ex", ".exs"),
+    *(".vue", ".svelte", ".scala", ".cs", ".swift", ".dart", ".ex", ".exs"),
     *(".lua", ".c", ".cc", ".cpp"),
     *(extension for language in LANGUAGES for extension in language.extensions),
 )

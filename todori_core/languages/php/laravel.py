@@ -65,10 +65,8 @@ def variables_for_tests(folder: Path) -> dict[str, str]:
 
 
 def _database_variables_in(file: Path) -> dict[str, str]:
-    from dotenv import dotenv_values
-
-    values = dotenv_values(file, encoding="utf-8-sig") if file.is_file() else {}
-    return {name: values[name] or "" for name in _DATABASE_VARIABLES if name in values}
+    values = dict(re.findall(r"""(?m)^(?:export +)?(\w+) *= *["']?([^"'\s]*)""", read_manifest(file)))
+    return {name: values[name] for name in _DATABASE_VARIABLES if name in values}
 
 
 def _database_variables_of_phpunit(folder: Path) -> dict[str, str]:
