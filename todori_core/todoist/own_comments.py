@@ -7,7 +7,7 @@ import re
 
 # Code writes these openings, and nothing free stands in them.
 _OUTCOME = re.compile(
-    r"(Built|Undone) in [0-9a-f]{7}|(Passed|Failed|Not verified by) the audit|Parked|Reopened"
+    r"(Built|Undone) in [0-9a-f]{7}|(Passed|Failed|Not verified by) the audit|Blocked|Parked|Reopened"
     r"|Waits for (your answer|your yes|you)|Has passed, and its commit waits"
 )
 _FINDING = re.compile(r"(?:(?P<place>[^:\n]+(?::\d+)?): )?(?P<severity>🔴 bug|🟡 risk|❓ question)(?:: |$)")
