@@ -47,7 +47,8 @@ def _differences(old: CheckResult, new: CheckResult) -> Iterator[tuple[str, str]
             yield what, f"{new.inconclusive}\n{new.output}".strip()
         return
     fresh = new_failures(old, new)
-    if old.tests and not new.tests:
+    # A failure with a line, such as a compiler's, tells more than that no test ran.
+    if old.tests and not new.tests and not any(failure.line for failure in fresh):
         yield f"collected no tests, where there were {len(old.tests)}", new.output
         return
     if fresh or (old.ok and not new.ok):

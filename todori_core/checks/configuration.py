@@ -96,9 +96,12 @@ def _is_shared_set_up(change: Change, path: str, checks: list[Check]) -> bool:
         return bool(old and new and not old.tests and not old.is_kept_whole_in(new))
     if any(check.junit for check in checks):  # all of its old tests are run again
         return False
-    return all(
-        change.git.mode_at(commit, path) for commit in (change.base, change.candidate)
-    ) and not users_of_data(change, path)
+    before, after = (change.git.file_at(commit, path) for commit in (change.base, change.candidate))
+    if before is None or after is None:
+        return False
+    if any(language.only_relists_tests(path, before, after) for language in LANGUAGES):
+        return False
+    return not users_of_data(change, path)
 
 
 def _differing(change: Change, path: str, parts: list[str]) -> list[str]:

@@ -23,8 +23,8 @@ _DOCUMENTS = (
 )
 _ALSO_CHECKED = tuple(extension for language in LANGUAGES for extension in language.also_checked)
 _OTHER_SOURCE = (
-    *(".cs", ".fs", ".ex", ".exs", ".erl", ".swift", ".m", ".dart"),
-    *(".c", ".h", ".cc", ".cpp", ".hpp", ".zig", ".lua", ".pl", ".hs", ".clj", ".r", ".jl", ".sh", ".ps1"),
+    *(".cs", ".fs", ".erl", ".swift", ".m", ".dart"),
+    *(".zig", ".lua", ".pl", ".hs", ".clj", ".r", ".jl", ".sh", ".ps1"),
 )
 
 

@@ -147,6 +147,10 @@ class Language(Protocol):
         """Whether a file lies where its build takes no tests from, whatever its folders are named."""
         return False
 
+    def only_relists_tests(self, path: str, before: bytes, after: bytes) -> bool:
+        """Whether an edit to a file in a folder of tests changes which tests are built, and nothing else."""
+        return False
+
     def find_tests(self, path: str, root: Node) -> Iterator[TestDefinition]:
         """Everything in the file that is written as a test, whether or not a runner would collect it."""
         return iter(())

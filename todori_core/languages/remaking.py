@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from todori_core.languages import system
 from todori_core.languages.output import Output
 from todori_core.languages.survey import Survey
 from todori_core.languages.table import LANGUAGES
 
-_OUTPUTS = [*(output for language in LANGUAGES for output in language.outputs), *system.OUTPUTS]
+_OUTPUTS = [output for language in LANGUAGES for output in language.outputs]
 
 
 def usual_prepare(survey: Survey) -> list[str]:

@@ -1,10 +1,8 @@
 """What the system's commands do, and those of languages whose checks Todori does not detect."""
 
 from todori_core.languages.commands import ALWAYS, Commands, Launcher, Usage, each
-from todori_core.languages.output import migrated_database
 
 GENERATOR_SOURCES = ("migrations/*", "migrate/*", "*.po", "*.pot", "*.proto")
-OUTPUTS = (migrated_database(r"priv/repo/migrations/[^/]+\.exs", "mix.exs", "mix ecto.migrate"),)
 SUPPRESSIONS = (r"\bswiftlint: *(disable|todo)|\bpragma warning disable|\bnolint|shellcheck disable",)
 _LAYOUT = "-o=PATH --output-file=PATH --no-wrap --no-location"
 
@@ -42,7 +40,6 @@ COMMANDS = Commands(
         *each("dotnet", "add package, tool install"),
         *each("dart pub, flutter pub", "add, get, upgrade"),
         *each("asdf, mise, nvm, pyenv, pod", "install"),
-        "mix deps.get",
     ),
     publishers=(
         *each("docker, docker image, docker compose, podman, helm, dotnet nuget", "push"),

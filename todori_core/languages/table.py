@@ -4,8 +4,10 @@ from pathlib import PurePosixPath
 
 from todori_core.languages import system
 from todori_core.languages.app import App
+from todori_core.languages.cpp import Cpp
 from todori_core.languages.deno import Deno
 from todori_core.languages.dependencies import ManifestReader
+from todori_core.languages.elixir import Elixir
 from todori_core.languages.go import Go
 from todori_core.languages.javascript import JavaScript
 from todori_core.languages.jvm import Jvm
@@ -26,6 +28,8 @@ LANGUAGES: tuple[Language, ...] = (
     Php(),
     Ruby(),
     Jvm(),
+    Cpp(),
+    Elixir(),
 )
 
 TOOLBOX = Toolbox(

@@ -16,8 +16,7 @@ from todori_core.workspace.project import Project
 
 JAVASCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
 _SOURCE_EXTENSIONS = (
-    *(".vue", ".svelte", ".scala", ".cs", ".swift", ".dart", ".ex", ".exs"),
-    *(".lua", ".c", ".cc", ".cpp"),
+    *(".vue", ".svelte", ".scala", ".cs", ".swift", ".dart", ".lua"),
     *(extension for language in LANGUAGES for extension in language.extensions),
 )
 _TEST = re.compile(
