@@ -214,6 +214,50 @@ def test_a_later_export_links_to_the_tasks_of_an_earlier_one(imported):
     assert imported("b.csv", f"{header}Part,L-2,L-1\n")["board"]["Part"]["parent"] == "T1"
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Summary,Issue key,Issue Type,Parent\nLoans,L-1,Epic,\nRenew,L-2,Feature,L-1\nRemind,L-3,Spike,L-1\n",
+        "Summary,Issue key,Epic Link\nLoans,L-1,\nRenew,L-2,L-1\nRemind,L-3,Loans\n",
+        "Summary,Issue key,Issue Type,Parent\nLoans,L-1,Épica,\nRenew,L-2,Error,L-1\nRemind,L-3,Otro,L-1\n"
+        "Crash,L-4,Error,\n",
+        "ID,Title,Parent issue\nL-1,Loans,\nL-2,Renew,L-1\nL-3,Remind,L-1\nL-4,Mail,L-3\n",
+        "ID,Team,Title,Parent issue\nL-1,Web,Loans,\nL-2,Web,Renew,L-1\nL-3,Web,Remind,L-1\n"
+        + "".join(f"M-{number},Web,More {number},L-1\n" for number in range(11)),
+    ],
+)
+def test_the_stories_of_an_epic_are_units(imported, rows):
+    board = imported("a.csv", rows)["board"]
+    for story in (board["Renew"], board["Remind"]):
+        assert (story["parent"], story["tags"][0], story["details"]["epic"]) == (None, "Loans", "L-1")
+    assert board["Loans"]["status"] == "deferred"
+    assert fields(imported("a.csv", rows), "added", "updated") == [[], []]
+
+
+def test_an_epic_hands_its_order_to_its_stories_and_is_never_built(repo, imported):
+    rows = """Summary,Issue key,Issue Type,Parent,Blocked by
+        Sign in,L-1,Task,,
+        Loans,L-2,Epic,,L-1
+        Renew,L-3,Story,L-2,
+        Endpoint,L-4,Sub-task,L-3,
+        Fines,L-5,Story,L-9,L-2"""
+    board = imported("a.csv", rows)["board"]
+    assert [board[title]["depends_on"] for title in ("Renew", "Fines")] == [["T1"], ["T3"]]
+    assert (board["Endpoint"]["parent"], board["Fines"]["details"]["epic"]) == ("T3", "L-9")
+    assert len(repo.json("list", "--tag", "Loans")) == 1
+    repo.run("sprint", "--apply")
+    planned = [task["title"] for task in repo.tasks().values() if task["column"] == "Sprint"]
+    assert planned == ["Sign in", "Renew", "Endpoint", "Fines"]
+
+
+def test_the_sub_issues_of_an_epic_on_github_are_units(imported):
+    issues = [
+        {"number": 1, "title": "Loans", "labels": ["Epic"]},
+        {"number": 2, "title": "Renew", "parent": {"number": 1}},
+    ]
+    assert fields(imported("a.json", issues)["board"]["Renew"], "parent", "tags") == [None, ["Loans"]]
+
+
 def test_linear(imported):
     report = imported("export", LINEAR)
     button, count, _, dropped = report["board"].values()

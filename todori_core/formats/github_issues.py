@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AliasChoices, BeforeValidator, Field
 
 from todori_core.board.task import Status
+from todori_core.formats import epics
 from todori_core.formats.items import Document, Values, number_subtasks, refuse_too_many
 from todori_core.formats.records import Record, Time, checked, kept, lone_text_as
 from todori_core.text import counted
@@ -100,6 +101,7 @@ def from_records(records: list[tuple[int, Any]]) -> Document:
     for stub in document.stubs:
         stub.parent = stub.parent and keys.get(stub.parent, stub.parent)
         stub.depends_on = tuple(keys.get(name, name) for name in stub.depends_on)
+    epics.make_stories_units(document)
     number_subtasks(document.stubs)
     return document
 

@@ -48,11 +48,8 @@ _STATUS_NAMES: dict[Status, tuple[str, ...]] = {
     "cancelled": ("duplicate", "won't do", "won't fix", "cannot reproduce", "declined"),
 }  # fmt: skip
 STATUSES = {name: status for status, names in _STATUS_NAMES.items() for name in names}
-# These types make no tag.
-PLAIN_TYPES = (
-    "task", "subtask", "sub-task", "aufgabe", "unteraufgabe", "tarea", "subtarea", "tâche", "sous-tâche",
-    "tarefa", "subtarefa",
-)  # fmt: skip
+SUBTASK_TYPES = ("subtask", "sub-task", "unteraufgabe", "subtarea", "sous-tâche", "subtarefa")
+PLAIN_TYPES = (*SUBTASK_TYPES, "task", "aufgabe", "tarea", "tâche", "tarefa")  # these make no tag
 
 
 def is_header(names: list[str]) -> bool:

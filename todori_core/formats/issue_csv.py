@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import TextIO
 
 from todori_core.board.task import CLOSED, DEFAULT_PRIORITY, Status
-from todori_core.formats import csv_rows, issue_columns
+from todori_core.formats import csv_rows, epics, issue_columns
 from todori_core.formats.items import (
     BadFile,
     Document,
@@ -110,6 +110,8 @@ class _Reader:
         ]
         self.by_name: dict[str, Stub] = {}  # by key and by number
         self.blocked: list[tuple[str, Stub]] = []  # the name of each blocked issue, with what blocks it
+        self.types: dict[str, str] = {}  # of each issue that has one, by its stub's key
+        self.in_epic_link: set[str] = set()  # the keys of the stubs that name their parent there
         self.remarks: Counter[str] = Counter()
         self.other_columns: dict[str, None] = {}
 
@@ -134,6 +136,10 @@ class _Reader:
                 problem = f"{name} is also at line {self.by_name[folded(name)].line}"
                 raise BadFile(row.line, problem, "Delete one of the two rows.")
         self.blocked += [(name, stub) for name in blocked]
+        if row.text("type"):
+            self.types[stub.uuid] = folded(row.text("type"))
+        if row.text("epic") and row.text("parent") in ("", row.text("epic")):
+            self.in_epic_link.add(stub.uuid)
 
     def finish(self) -> Document:
         document = self.document
@@ -148,6 +154,8 @@ class _Reader:
             else:
                 title = one_line(blocker.values["title"], 50)
                 document.notes.append(f'"{title}" blocks {one_line(name, 50)}, which is not in the file.')
+        subtasks = {key for key, name in self.types.items() if name in issue_columns.SUBTASK_TYPES}
+        epics.make_stories_units(document, stories=self._stories(), subtasks=subtasks)
         number_subtasks(document.stubs)
         document.notes += [f"{counted(tasks, 'task')}: {remark}." for remark, tasks in self.remarks.items()]
         for name in self.other_columns:
@@ -158,6 +166,18 @@ class _Reader:
             columns = listed([one_line(name, 40) for name in self.other_columns])
             document.notes.append(f"These columns are kept in details, as text: {columns}.")
         return document
+
+    def _stories(self) -> set[str]:
+        """The keys of the stubs whose parent can only be an epic."""
+        stubs = self.document.stubs
+        story_types = {"story"}
+        if self.document.format == "Jira":  # there a type of subtask always has a parent, and never is one
+            parents = {stub.parent for stub in stubs}
+            story_types |= {"task", "bug"}
+            for stub in stubs:
+                if stub.uuid in self.types and (stub.parent is None or stub.uuid in parents):
+                    story_types.add(self.types[stub.uuid])
+        return self.in_epic_link | {key for key, name in self.types.items() if name in story_types}
 
     def _values(self, row: _Row) -> Values:
         tags = row.names("labels")
