@@ -259,8 +259,8 @@ def test_a_story_that_still_has_a_requirement_is_proposed_with_a_note(repo):
         ("a.csv", "id;estado;rango;necesidad\nFR-1;Open;Alta;Renovar un préstamo\n", "Hecho", "planned"),
         ("a.md", "| ID | 要件 | 状態 |\n|-|-|-|\n| FR-1 | 貸出を延長できる | Open |\n", "完了", "planned"),
         ("a.csv", "ID,Need,Door,Status\nFR-1,Renew a loan,Open,New\n", "Shut", "changed"),
-        ("a.csv", "ID,Need,Limit\nFR-1,Renew a loan,Open 3 days\n", "Shut", "changed"),
-        ("a.csv", "ID,Need,Staff,Guest\nFR-1,The archive,Open,Open\n", "Shut", "changed"),
+        ("a.csv", "ID,Need,Access\nFR-1,Readers can renew a loan online,Open\n", "Staff", "changed"),
+        ("a.csv", "ID,Need,Status\nFR-1,Renew a loan,200 Open\n", "Shut", "changed"),
     ],
 )
 def test_a_status_column_is_no_part_of_the_requirement(repo, name, table, after, state):

@@ -13,38 +13,17 @@ from todori_core.planning.sentence import sentence
 from todori_core.planning.sizing import BUDGETS, Sizer, thousands
 from todori_core.text import folded, one_line
 
-_PLUMBING = re.compile(
-    r"(to )?(create|add|set ?up|build|write|implement|define|design|scaffold|configure|initiali[sz]e) "
-    r"(?:(?!(?:to|for|from|in|on|of|with|by|at|my|an?)\b)[\w/-]+ |an? ){0,4}"
-    r"(tables|(db|database|sql) table|schemas?|migrations?|data ?models?|models|database|endpoints?|apis?"
-    r"|back.?end|front.?end|(unit|integration|e2e) tests|tests|boilerplate|scaffolding|project structure"
-    r"|(data|service|api|ui) layer|infrastructure)( (for|and|in) .*)?"
-    r"|(database|db|back.?end|front.?end|api|project) (schema|set ?up|layer|work|changes|migrations?)"
-)
-_VAGUE = re.compile(
-    r"\b(user.friendly|intuitive(ly)?|easy to \w+|easily|seamless(ly)?|robust|performant|scalable|delightful"
-    r"|(works?|functions?|behaves?|handled|displays?|renders?|performs?) "
-    r"(well|properly|correctly|fine|as expected)"
-    r"|(is|are|be|feels?|looks?|loads?|runs?) (very |really )?"
-    r"(fast|quick(ly)?|good|great|nice|clean|modern|simple"
-    r"|easy|smooth(ly)?|secure|reliable|efficient|beautiful|polished|responsive|maintainable|appropriate|happy)"
-    r"|gracefully|(good|great|better|high|acceptable|reasonable) (ux|performance|quality|experience|time)"
-    r"|as (needed|appropriate)|tbd|etc$|it works$|^works$)\b"
-)
-_MEASURE = re.compile(r"\d|[`\"“:]")
-_FEWEST_SHARED = 0.7  # of the words in two titles that are alike
-_FILLER = frozenset({"a", "an", "the", "to", "for", "of", "in", "on", "my", "and", "with", "from", "by"})
+_FEWEST_SHARED = 0.8  # of all the words in two titles that are alike
 
 
 def warnings(board: Board, plan: Plan, sizer: Sizer, new_keys: set[str]) -> Iterator[tuple[str, str]]:
     """Each is a story's key and what to do about it. Only new stories are compared with the board."""
     others = _Titles(board, plan) if new_keys else None
     for story in plan.stories:
-        if _is_horizontal(story):
-            yield story.key, "a horizontal slice. Fold it into a story that a user can see working"
-        for number, criterion in enumerate(story.criteria, 1):
-            if (vague := _VAGUE.search(folded(criterion).rstrip("."))) and not _MEASURE.search(criterion):
-                yield story.key, f'criterion {number} cannot be tested ("{vague[0]}"). Say what is observed'
+        layers = {subtask.layer for subtask in story.subtasks}
+        if story.kind == "feature" and layers in ({"db"}, {"tests"}):
+            advice = "Fold it into a story that a user can see working"
+            yield story.key, f"a horizontal slice, with only {layers.pop()} subtasks. {advice}"
         size, smallest = sizer.size(story.files, len(story.subtasks), len(story.criteria)), BUDGETS["low"]
         if size > smallest.tokens:
             yield story.key, f"too large for the smallest sprint ({thousands(size)} of 60k tokens). Split it"
@@ -55,12 +34,6 @@ def warnings(board: Board, plan: Plan, sizer: Sizer, new_keys: set[str]) -> Iter
             )
 
 
-def _is_horizontal(story: Story) -> bool:
-    layers = {subtask.layer for subtask in story.subtasks}
-    only_plumbing = layers in ({"db"}, {"tests"})
-    return only_plumbing or any(_PLUMBING.fullmatch(folded(text)) for text in (story.title, story.goal))
-
-
 def _advice(twin: Task, plan: Plan, story: Story) -> str:
     if folded(str(twin.details.get("plan"))) == folded(plan.title):
         return f"If it is the same, keep the key {twin.details.get('key')}"
@@ -69,15 +42,8 @@ def _advice(twin: Task, plan: Plan, story: Story) -> str:
     return "Drop it, or say how it differs"
 
 
-def _words(title: str) -> list[str]:
-    words = (word for word in re.findall(r"\w+", folded(title)) if word not in _FILLER)
-    return list(dict.fromkeys(re.sub(r"(?<=\w{3})(ing|ed|es|e|s)$", "", word) for word in words))
-
-
-def _alike(one: list[str], other: list[str], shared: int) -> bool:
-    """Nearly the same words, or the same verb where one title only adds a little to the other."""
-    extends = one[0] == other[0] and shared == min(len(one), len(other))
-    return shared / (len(one) + len(other) - shared) >= (_FEWEST_SHARED if extends else 0.8)
+def _words(title: str) -> set[str]:
+    return set(re.findall(r"\w+", folded(title)))
 
 
 class _Titles:
@@ -86,7 +52,7 @@ class _Titles:
     def __init__(self, board: Board, plan: Plan) -> None:
         own = {(folded(plan.title), folded(story.key)) for story in plan.stories}
         self._board = board
-        self._tasks: list[tuple[int, list[str]]] = []
+        self._tasks: list[tuple[int, set[str]]] = []  # each one's number and words
         self._by_word: dict[str, list[int]] = {}
         self._by_sentence: dict[str, int] = {}
         sentences = set(map(sentence, plan.stories))
@@ -105,7 +71,8 @@ class _Titles:
         words = _words(story.title)
         shared = Counter(chain.from_iterable(self._by_word.get(word, ()) for word in words))
         for index, count in shared.most_common(20):
-            if _alike(words, self._tasks[index][1], count):
-                return queries.get(self._board, self._tasks[index][0])
+            other, other_words = self._tasks[index]
+            if count >= _FEWEST_SHARED * len(words | other_words):
+                return queries.get(self._board, other)
         number = self._by_sentence.get(sentence(story))
         return queries.get(self._board, number) if number else None

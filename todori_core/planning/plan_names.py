@@ -68,5 +68,5 @@ def gone_by_story(plan: Plan, tasks: dict[str, Task], spec: PlannedSpec) -> dict
             if key in in_plan and found:
                 continue
             if not passage.line or passage.id != found:
-                gone.setdefault(key, {})[name] = passage.words
+                gone.setdefault(key, {})[name] = passage.text
     return gone

@@ -45,7 +45,7 @@ class PlannedSpec:
         self.names = Names(now)
         self._names_before = Names(before)
         self._by_old_id = {change.before.id: change for change in self.changes if change.before}
-        self._by_words = {passage.words: passage for passage in now if passage.kind != "struck"}
+        self._by_words = {passage.text: passage for passage in now if passage.kind != "struck"}
         self.excuses = self._excuses_now()
         excused_then = map(self._names_before.id_of, stored.out_of_scope)
         self._was_excused = _within_excuses(self.before, set(filter(None, excused_then)))
@@ -84,7 +84,7 @@ class PlannedSpec:
             change = self.change_of(name)
             if change is None or change.before is None:
                 reasons[self.names.id_of(name) or ""] = reason
-            elif change.kind != "gone" and (not change.was or change.before.words == change.passage.words):
+            elif change.kind != "gone" and (not change.was or change.before.text == change.passage.text):
                 reasons[change.passage.id] = reason  # but "Later" may have become "Now"
         return reasons
 

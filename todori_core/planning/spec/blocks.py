@@ -17,7 +17,6 @@ class Block:
     level: int = 0  # if it opens a section: 1 for the outermost
     number: str = ""  # of an item in a numbered list
     status: str = ""  # of a table's row
-    wording: str = ""  # the text without the status, where the text has it
     is_link: bool = False  # to another place in the spec, as in a table of contents
     children: list["Block"] = field(default_factory=list)
 

@@ -30,7 +30,6 @@ class _Traits(NamedTuple):
     text: str
     parent: str  # the words of what it lies under
     body: str  # a digest of all that lies under it
-    cells: str  # a row's whole text, which is the same whichever columns look like a status
 
 
 # From the surest sign that two passages are one to the weakest. An empty key says nothing.
@@ -41,7 +40,6 @@ _SAME_WORDS: tuple[Callable[[_Traits], Hashable], ...] = (
     lambda x: x.text and (x.id, x.text),
     lambda x: x.text and (x.parent, x.text),
     lambda x: x.text,
-    lambda x: x.cells,
 )
 _OTHER_WORDS: tuple[Callable[[_Traits], Hashable], ...] = (lambda x: x.id, lambda x: x.body)
 
@@ -59,7 +57,7 @@ def compare(before: Outline, now: Outline) -> list[Change]:
             changes.append(Change(passage, kind, before.by_id[same[passage.id]]))
         elif passage.id in reworded:
             earlier = before.by_id[reworded[passage.id]]
-            changes.append(Change(passage, "" if earlier.words == passage.words else "changed", earlier))
+            changes.append(Change(passage, "" if earlier.text == passage.text else "changed", earlier))
         else:
             changes.append(Change(passage, "new"))
     gone = [before.by_id[name] for name in old]
@@ -114,14 +112,13 @@ def _traits(outline: Outline) -> dict[str, _Traits]:
     traits = {}
     for passage in outline.passages:
         parent = outline.parent.get(passage.id)
-        below = [part.words for part in outline.below(passage)]
+        below = [part.text for part in outline.below(passage)]
         traits[passage.id] = _Traits(
             passage.id,
             # What is struck out has left the spec, however like its old self it reads.
-            f"~{passage.id}" if passage.kind == "struck" else passage.words,
+            f"~{passage.id}" if passage.kind == "struck" else passage.text,
             parent.text if parent else "",
             digest(below) if below else "",
-            passage.text if passage.kind == "row" else "",
         )
     return traits
 

@@ -66,7 +66,7 @@ def upgrade(listed: list[Listed], passages: list[Passage]) -> tuple[list[Passage
         elif entry.id != passage.id or passage.is_heading or is_inside or is_around:
             kept.ids[passage.id] = entry.id
         if _differs(entry, passage, outline):
-            passage = passage._replace(text=f"{entry.text} …", wording="")
+            passage = passage._replace(text=f"{entry.text} …")
         known.append(passage)
     located = {entry.id for entry in found.values()}
     others = [Passage(entry.id, entry.text, entry.line) for entry in listed if entry.id not in located]
@@ -199,8 +199,8 @@ def _was_split_otherwise(entry: Listed, passage: Passage, outline: Outline) -> b
 
 def _is_same_row(entry: Listed, passage: Passage) -> bool:
     """Whether they differ in no more than a status. The entry has the status among its words."""
-    old, new = set(entry.text.split()), set(passage.words.split()) - {passage.label}
-    status = set(passage.status.replace(",", " ").split())
+    old, new = set(entry.text.split()), set(passage.text.split()) - {passage.label}
+    status = set(passage.status.split())
     if passage.kind != "row" or not new <= old:
         return False
     if status <= old:

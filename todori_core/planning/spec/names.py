@@ -25,8 +25,7 @@ class Names:
             if passage.is_heading and (title := passage.text.partition(": ")[2]):
                 self._by_words.setdefault(_bare(title), passage.id)  # "Scenario: Add" is also "Add"
             elif passage.status:
-                with_or_without = passage.wording or f"{passage.text} {passage.status}"
-                self._by_words.setdefault(_bare(with_or_without), passage.id)
+                self._by_words.setdefault(_bare(f"{passage.text} {passage.status}"), passage.id)
 
     def id_of(self, name: str) -> str | None:
         if found := self._by_id.get(normal_id(name)):

@@ -16,13 +16,7 @@ class Passage(NamedTuple):
     label: str = ""  # also where that is not its id, since another passage has it too
     is_separate: bool = False  # a story that covers what it lies under does not cover it
     status: str = ""  # of a table's row
-    wording: str = ""  # the text without the status, where the text has it
     written: str = ""  # with its label, tick and line breaks; not stored
-
-    @property
-    def words(self) -> str:
-        """What it requires. A passage has changed when these have."""
-        return self.wording or self.text
 
     @property
     def shown(self) -> str:

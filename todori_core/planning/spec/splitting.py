@@ -26,8 +26,7 @@ def split_into_passages(blocks: list[Block], lines: list[str]) -> list[Passage]:
                 passage = passage._replace(label=found.label, text=found.words)
             if found.is_trailing:
                 cited.add(passage.line)
-            wording = split_label(one_line(block.wording)).words
-            passage = passage._replace(label=passage.label or block.number, wording=wording)
+            passage = passage._replace(label=passage.label or block.number)
         passages.append(passage._replace(written=block.text))
     return _with_ids(_with_every_line(passages, lines), cited)
 
@@ -56,7 +55,7 @@ def _with_ids(passages: list[Passage], cited: set[int]) -> list[Passage]:
     """Each gets its label, else its label after its parent's (US1.2), else an id made from its words."""
     owners = _label_owners(passages, cited)
     taken = {normal_id(passages[index].label) for index in owners}
-    repeats = Counter(folded(passage.words) for passage in passages)
+    repeats = Counter(folded(passage.text) for passage in passages)
     result: list[Passage] = []
     path: list[Passage] = []
     for index, passage in enumerate(passages):
@@ -64,7 +63,7 @@ def _with_ids(passages: list[Passage], cited: set[int]) -> list[Passage]:
         if index in owners:
             passage = passage._replace(id=passage.label, is_separate=not is_number(passage.label))
         else:
-            is_repeated = repeats[folded(passage.words)] > 1
+            is_repeated = repeats[folded(passage.text)] > 1
             passage = _with_other_id(passage, path, taken, is_repeated=is_repeated)
             taken.add(normal_id(passage.id))
         result.append(passage)
@@ -78,7 +77,7 @@ def _with_other_id(passage: Passage, path: list[Passage], taken: set[str], *, is
         nested = f"{labelled[-1].id}.{passage.label}"
         if normal_id(nested) not in taken:
             return passage._replace(id=nested)
-    words = passage.words
+    words = passage.text
     if is_repeated:
         words += " ".join(above.text or above.id for above in path)
     made = id_from_words(words)

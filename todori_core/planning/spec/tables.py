@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections import Counter
+import re
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -10,11 +10,15 @@ from todori_core.planning.spec.blocks import Block
 from todori_core.planning.spec.labels import is_code, is_number
 from todori_core.text import folded
 
-_LONGEST_STATUS = 20  # characters
+# Of these names, the first that a table has is its status column.
+_STATUS_COLUMNS = (
+    "status", "statut", "état", "estado", "situação", "stato", "durum", "статус", "ステータス", "状態",
+    "状态", "狀態", "상태", "state", "progress", "done",
+)  # fmt: skip
 _LONGEST_COLUMN_NAME = 60  # bytes
+_HTTP_CODE = re.compile(r"[2-5]\d\d\b")
 _MOST_TITLE_ROWS = 10
 _MOST_COLUMNS = 100
-_SHORTEST_SENTENCE = 20  # bytes, so that it means about as much in any script
 
 
 class Row(NamedTuple):
@@ -50,7 +54,7 @@ def _header_index(rows: list[Row]) -> int | None:
     top = list(takewhile(lambda row: not _has_id(row), rows[:_MOST_TITLE_ROWS]))
     widest = max((len(row.filled) for row in top), default=0)
     wide = [index for index, row in enumerate(top) if len(row.filled) > max(1, widest / 2)]
-    with_status = [index for index in wide if "status" in map(folded, top[index].cells)]
+    with_status = [index for index in wide if _status_column(top[index], []) is not None]
     return next(iter(with_status + wide), None)
 
 
@@ -59,15 +63,8 @@ def table_blocks(header: Row | None, rows: list[Row]) -> list[Block]:
         rows = [header, *rows]
         header = None
     rows = [row for row in rows if row.filled]
-    names = [folded(cell) for cell in header.cells] if header else []
-    if "status" in names:
-        blocks = [_row_block(row, [names.index("status")]) for row in rows]
-    else:
-        columns = _tag_columns(rows)
-        blocks = [_row_block(row, columns) for row in rows]
-        for block, row in zip(blocks, rows, strict=True):
-            if block.status:  # it only may be one, so the text stays whole
-                block.wording, block.text = block.text, _row_text(row.filled)
+    status_column = _status_column(header, rows) if header else None
+    blocks = [_row_block(row, status_column) for row in rows]
     if header is None:
         return blocks
     return [Block("header", " | ".join(header.filled), header.line, header.end_line, children=blocks)]
@@ -87,12 +84,23 @@ def _has_id(row: Row) -> bool:
     return is_number(row.filled[0]) or is_code(row.filled[0])
 
 
-def _row_block(row: Row, status_columns: list[int]) -> Block:
-    cells = [cell for column, cell in enumerate(row.cells) if cell and column not in status_columns]
-    if not cells:
+def _status_column(header: Row, rows: list[Row]) -> int | None:
+    """Only its name tells it from a priority or a role, which are part of the requirement."""
+    names = [folded(cell) for cell in header.cells]
+    for name in _STATUS_COLUMNS:
+        if name in names:
+            column = names.index(name)
+            values = [row.cell(column) for row in rows if row.cell(column)]
+            are_http_codes = bool(values) and all(_HTTP_CODE.match(value) for value in values)
+            return None if are_http_codes else column
+    return None
+
+
+def _row_block(row: Row, status_column: int | None) -> Block:
+    cells = [cell for column, cell in enumerate(row.cells) if cell and column != status_column]
+    if status_column is None or not cells:
         return Block("row", _row_text(row.filled), row.line, row.end_line)
-    status = ", ".join(filter(None, map(row.cell, status_columns)))
-    return Block("row", _row_text(cells), row.line, row.end_line, status=status)
+    return Block("row", _row_text(cells), row.line, row.end_line, status=row.cell(status_column))
 
 
 def _row_text(cells: list[str]) -> str:
@@ -103,29 +111,6 @@ def _row_text(cells: list[str]) -> str:
     if cells[0].isdecimal():
         return " ".join([f"{cells[0]}.", *cells[1:]])
     return " ".join(cells)
-
-
-def _tag_columns(rows: list[Row]) -> list[int]:
-    """Columns with the shape of a status: a few short values with no figure, beside ids or sentences."""
-    width = min(max((len(row.cells) for row in rows), default=0), _MOST_COLUMNS)
-    columns = [[row.cell(column) for row in rows if row.cell(column)] for column in range(width)]
-    longest = [max((len(cell.encode()) for cell in cells), default=0) for cells in columns]
-    if max(longest, default=0) < _SHORTEST_SENTENCE and not any(map(_has_id, rows)):
-        return []
-    # Values that several columns have, such as Yes and No, make a matrix.
-    columns_with = Counter(value for cells in columns for value in set(cells))
-    found = []
-    for column in range(1, width):
-        values = set(columns[column])
-        is_few = len(values) <= 3 or len(values) < len(columns[column]) * 0.7
-        is_short = longest[column] < max(longest) and all(map(_is_tag, values))
-        if is_few and is_short and all(columns_with[value] == 1 for value in values):
-            found.append(column)
-    return found
-
-
-def _is_tag(cell: str) -> bool:
-    return len(cell) <= _LONGEST_STATUS and len(cell.split()) <= 3 and not any(map(str.isdigit, cell))
 
 
 def _is_data(first: Row, rows: list[Row]) -> bool:
