@@ -11,7 +11,6 @@ from contextlib import closing
 import pytest
 
 from tests.support.repository import Repository
-from tests.support.waiting import eventually
 from todori_core.board import backups
 from todori_core.workspace.system import boards_folder
 
@@ -112,14 +111,21 @@ def test_a_new_board_does_not_push_out_the_last_copy_of_a_lost_one(filled):
     assert filled.tasks()["T1"]["title"] == "One"
 
 
-def test_a_large_board_is_copied_in_the_background_and_not_on_every_change(filled, monkeypatch):
+def test_changes_to_a_large_board_share_the_copy_that_is_about_to_be_made(filled, monkeypatch):
     monkeypatch.setattr(backups, "SMALL_BYTES", 0)
-    monkeypatch.setattr(backups, "PAUSE_SECONDS", 10**6)
-    (backups.folder(filled.project.board_path) / "last-begun").unlink(missing_ok=True)
-    filled.run("add", "Four")
-    eventually(lambda: 4 in [backup["tasks"] for backup in filled.json("backup", "--list")], 30)
-    monkeypatch.setattr(subprocess, "Popen", lambda *_, **__: pytest.fail("copied again"))
-    filled.run("add", "Five")
+    monkeypatch.setattr(backups, "_LATE_COPIER_SECONDS", 10**6)
+    started, start = [], subprocess.Popen
+
+    def hold_back_copiers(command, **options):
+        return started.append(command) if command[0] == sys.executable else start(command, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(subprocess, "Popen", hold_back_copiers)
+        filled.run("add", "Four")
+        filled.run("add", "Five")
+    (copier,) = started
+    subprocess.run(copier, check=True)
+    assert filled.json("backup", "--list")[0]["tasks"] == 5
 
 
 def test_a_change_that_missed_its_copy_gets_one_from_a_later_look(filled, monkeypatch):

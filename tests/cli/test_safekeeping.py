@@ -1,6 +1,7 @@
 """A board, its plans and its settings outlive their clone, a cleaning and a regretted bulk change."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import pytest
 
 from tests.support.repository import Repository
 from tests.support.waiting import eventually
-from todori_core.board import backups
+from todori_core.board import backups, recovery
+from todori_core.board.store import Board
 from todori_core.doctor import project_state
 from todori_core.hooks.events import respond
 from todori_core.workspace.system import boards_folder
@@ -170,14 +172,42 @@ def test_a_hook_makes_the_copy_that_a_command_could_not(clone, first, monkeypatc
     assert clone("second").json("recover")["tasks"] == 3
 
 
-def test_the_background_copy_of_a_large_board_goes_outside_too(first, monkeypatch):
-    monkeypatch.setattr(backups, "SMALL_BYTES", 0)
-    monkeypatch.setattr(backups, "PAUSE_SECONDS", 0)
+def newest_outside():
     (folder,) = Path(boards_folder()).iterdir()
-    newest = backups.copies_in(folder)[0]
+    backup = recovery.first_sound(backups.copies_in(folder))
+    return backup and backup.tasks
+
+
+def test_the_last_change_to_a_large_board_goes_outside_with_no_further_command(first, monkeypatch):
+    monkeypatch.setattr(backups, "SMALL_BYTES", 0)
     first.run("add", "Three")
-    eventually(lambda: backups.copies_in(folder)[0] != newest, 30)
-    assert first.json("recover", backups.copies_in(folder)[0], "--force")["tasks"] == 3
+    first.run("add", "Four")
+    eventually(lambda: newest_outside() == 4, 30)
+
+
+def test_the_hook_has_a_large_board_copied_that_changed_in_the_sandbox(first, monkeypatch):
+    monkeypatch.setattr(backups, "SMALL_BYTES", 0)
+    with monkeypatch.context() as sandbox:
+        sandbox.setenv("SANDBOX_RUNTIME", "1")
+        first.run("add", "Three")
+        first.run("add", "Four")
+    hook("post-tool-use", first, tool_name="Bash", tool_input={"command": "todori add Four"})
+    eventually(lambda: newest_outside() == 4, 30)
+
+
+def test_a_clone_that_is_deleted_while_its_copy_waits_loses_no_change(clone, first, monkeypatch):
+    def change_and_delete(board):
+        with Board(board) as opened, opened.transaction():
+            opened.db.execute("UPDATE tasks SET title = 'Last' WHERE number = 1")
+        shutil.rmtree(first.root)
+
+    monkeypatch.setattr(backups, "_rest", change_and_delete)
+    monkeypatch.setattr(os, "nice", lambda _: 0)
+    (folder,) = Path(boards_folder()).iterdir()
+    backups.run_copier(str(first.project.board_path), str(folder))
+    second = clone("second")
+    second.run("recover")
+    assert second.tasks()["T1"]["title"] == "Last"
 
 
 def test_the_board_from_before_each_bulk_change_stays_through_later_changes(clone, first):

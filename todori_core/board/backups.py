@@ -13,13 +13,15 @@ from todori_core.clock import now
 
 SMALL_BYTES = 1_000_000  # copying and checking this much takes a few milliseconds
 BULK_ROWS = 2_000  # whoever changes this many rows is no quick command
-PAUSE_SECONDS = 30
+PAUSE_SECONDS = 30  # between copies that no change to a task calls for, and between slow ones in the sandbox
+REST_SECONDS_PER_MB = 0.1  # between copies in the background, so that a burst of changes shares one
 KEPT_NEWEST, KEPT_DAYS = 2, 5
 MOST_BEFORE_BULK, FEWEST_BEFORE_BULK = 20, 3
 BEFORE_BULK_BYTES = 200_000_000  # for all of them together
 BEFORE_BULK = ".before-bulk-change.db"
 _KEPT_FOR_GOOD = ".kept.db"
 _STALE_DRAFT_SECONDS = 600
+_LATE_COPIER_SECONDS = 30  # one that is this late was killed
 
 
 def folder(board: Path) -> Path:
@@ -57,29 +59,35 @@ def after_writing(
     rows: int,
     *,
     tasks_changed: bool,
-    outside_folder: Callable[[], Path | None],
+    outside_folder: Callable[[], Path | None] | None,
 ) -> None:
-    """A small board is copied at once; a large one now and then, by a process that nobody waits for.
+    """A small board is copied at once, and a large one by a process that nobody waits for.
 
-    A change that has to wait is marked, so that even a command that only reads makes its copy later.
+    A change is marked until it is copied, so that any later command or hook makes up for a missed copy.
     """
     with suppress(OSError, sqlite3.Error):  # the change itself is safe, and the next one tries again
-        small = board.stat().st_size <= SMALL_BYTES
-        if not ((small and tasks_changed) or rows >= BULK_ROWS or _take_turn(board)):
-            if tasks_changed:
-                Path(_due_mark(board)).touch()
-            return
-        # The sandbox ends a command's children with it.
-        if small or rows >= BULK_ROWS or os.environ.get("SANDBOX_RUNTIME"):
+        is_small = board.stat().st_size <= SMALL_BYTES
+        if rows >= BULK_ROWS or (is_small and tasks_changed):
             make(board, db)
-        else:
-            _make_in_background(board, outside_folder())
+            return
+        if tasks_changed:
+            Path(_due_mark(board)).touch()
+        if is_small or _is_in_sandbox():
+            if _take_turn(board):
+                make(board, db)
+        elif outside_folder and (is_due(board) or _take_turn(board)):
+            copy_in_background(board, outside_folder)
+
+
+def copy_in_background(board: Path, outside_folder: Callable[[], Path | None]) -> None:
+    if not _is_in_sandbox() and not _is_copier_waiting(board):
+        _start_copier(board, outside_folder())
 
 
 def make(board: Path, db: sqlite3.Connection) -> Path:
     """Raises sqlite3.DatabaseError for a damaged board, and leaves word of it for the next command."""
     Path(_due_mark(board)).unlink(missing_ok=True)
-    return _make_checked(board, db, ".db")
+    return _make_checked(board, db, ".db", _prepared_folder(board))
 
 
 def make_before_bulk_change(board: Path) -> None:
@@ -87,16 +95,26 @@ def make_before_bulk_change(board: Path) -> None:
     with suppress(OSError, sqlite3.Error), closing(connect(board)) as db:
         db.execute("BEGIN")
         if db.execute("SELECT 1 FROM tasks").fetchone():
-            _make_checked(board, db, BEFORE_BULK)
+            _make_checked(board, db, BEFORE_BULK, _prepared_folder(board))
 
 
-def make_alone(board: str, outside_folder: str) -> None:
+def run_copier(board_path: str, outside_folder: str) -> None:
     """The work of the process in the background."""
-    damage.check_size(Path(board))
-    with closing(connect(Path(board))) as db:
-        make(Path(board), db)
-    if outside_folder:
-        pass_on(Path(board), Path(outside_folder))
+    board = Path(board_path)
+    if sys.platform != "win32":
+        os.nice(10)
+    damage.check_size(board)
+    with closing(connect(board)) as held:
+        held.execute("SELECT 1 FROM tasks LIMIT 1").fetchall()  # from now on it can read a deleted board
+        with suppress(OSError, sqlite3.OperationalError):
+            _rest(board)
+            _copier_mark(board).unlink(missing_ok=True)  # a later change needs another copier
+            with closing(connect(board)) as db:  # anew, since `recover` may have replaced the board
+                make(board, db)
+            if outside_folder:
+                pass_on(board, Path(outside_folder))
+        if outside_folder and not (board.exists() and existing(board)):  # the clone was deleted meanwhile
+            _make_checked(board, held, ".db", Path(outside_folder))
 
 
 def pass_on(board: Path, place: Path) -> None:
@@ -143,10 +161,9 @@ def _due_mark(board: Path) -> str:
     return f"{board}-uncopied"
 
 
-def _make_checked(board: Path, db: sqlite3.Connection, ending: str) -> Path:
-    _prepare_folder(board)
+def _make_checked(board: Path, db: sqlite3.Connection, ending: str, place: Path) -> Path:
     name = stamp()
-    draft, backup = folder(board) / f"{name}.draft", folder(board) / f"{name}{ending}"
+    draft, backup = place / f"{name}.draft", place / f"{name}{ending}"
     try:
         copy(db, draft)
         damage.check_file(draft)
@@ -157,29 +174,60 @@ def _make_checked(board: Path, db: sqlite3.Connection, ending: str) -> Path:
         raise
     finally:
         draft.unlink(missing_ok=True)
-    _thin_out(folder(board))
+    _thin_out(place)
     return backup
 
 
-def _prepare_folder(board: Path) -> None:
+def _prepared_folder(board: Path) -> Path:
     if not (ignore := folder(board) / ".gitignore").exists():
         folder(board).mkdir(exist_ok=True)
         ignore.write_text("*\n")
+    return folder(board)
+
+
+def _is_in_sandbox() -> bool:
+    """Claude Code's sandbox ends a command's children with it."""
+    return bool(os.environ.get("SANDBOX_RUNTIME"))
+
+
+def _is_younger(file: Path, seconds: float) -> bool:
+    with suppress(FileNotFoundError):
+        return 0 <= time.time() - file.stat().st_mtime < seconds
+    return False
 
 
 def _take_turn(board: Path) -> bool:
-    last = folder(board) / "last-begun"
-    if last.exists() and 0 <= time.time() - last.stat().st_mtime < PAUSE_SECONDS:
+    if _is_younger(folder(board) / "last-begun", PAUSE_SECONDS):
         return False
-    _prepare_folder(board)
-    last.touch()
+    (_prepared_folder(board) / "last-begun").touch()
     return True
 
 
-def _make_in_background(board: Path, outside_folder: Path | None) -> None:
+def _rest_seconds(board: Path) -> float:
+    return REST_SECONDS_PER_MB * board.stat().st_size / 1_000_000
+
+
+def _rest(board: Path) -> None:
+    """Only after a recent copy: a lone change is copied at once."""
+    if any(_is_younger(newest, _rest_seconds(board)) for newest in existing(board)[:1]):
+        time.sleep(_rest_seconds(board))
+
+
+def _copier_mark(board: Path) -> Path:
+    return folder(board) / "copier-waits"
+
+
+def _is_copier_waiting(board: Path) -> bool:
+    """Whether a process has yet to begin its copy, which will then hold all that is committed now."""
+    return _is_younger(_copier_mark(board), _rest_seconds(board) + _LATE_COPIER_SECONDS)
+
+
+def _start_copier(board: Path, outside_folder: Path | None) -> None:
     import subprocess
 
-    program = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as b; b.make_alone(*sys.argv[2:])"
+    _prepared_folder(board)
+    _copier_mark(board).touch()
+    program = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as b; b.run_copier(*sys.argv[2:])"
     arguments = [Path(__file__).parents[2], board.absolute(), outside_folder or ""]
     subprocess.Popen(
         [sys.executable, "-I", "-S", "-c", program, *map(str, arguments)],

@@ -28,7 +28,8 @@ class Board:
         self.rewired: set[int] = set()  # tasks with a new dependency or parent
         self.tasks_changed = False  # since the last backup
         self.first_event: int | None = None  # that the open transaction has added to the history
-        self.outside_folder: Callable[[], Path | None] = lambda: None  # also gets the copies of a large board
+        # Also gets the copies of a large board. One who only looks on leaves those to others.
+        self.outside_folder: Callable[[], Path | None] | None = None
         self._rows_backed_up = 0
         try:
             if path:

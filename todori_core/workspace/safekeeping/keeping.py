@@ -21,6 +21,8 @@ def catch_up(project: Project) -> list[str]:
     """
     gone: list[str] = []
     with suppress(*_FAILURES):
+        if backups.is_due(project.board_path):
+            backups.copy_in_background(project.board_path, lambda: folder_if_writable(project))
         newest = backups.existing(project.board_path)[:1]
         if not newest:
             return []
