@@ -96,7 +96,8 @@ def installed(root: Path, check: Check) -> list[object]:
 
 
 def _packages(prefix: Path) -> list[str]:
-    return sorted(path.name for path in prefix.glob("lib/python*/site-packages/[!_]*"))
+    names = (name for folder in prefix.glob("lib/python*/site-packages/") for name in os.listdir(folder))
+    return sorted(name for name in names if not name.startswith("_"))
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

@@ -6,7 +6,6 @@ from todori_core.board import records
 from todori_core.board.store import Board
 from todori_core.sprint import attempts
 from todori_core.sprint.state import Attempt, Unit
-from todori_core.workspace.checkouts.snapshots import commit_of
 from todori_core.workspace.git import Git
 
 
@@ -37,6 +36,8 @@ def take(git: Git, board: Board, fresh: Unit) -> Unit:
     unit = replace(fresh, round=rounds, route=shelved.route)
     unit.account = replace(shelved.account, refused_commands=[])
     if ref:
+        from todori_core.workspace.checkouts.snapshots import commit_of
+
         unit.attempt, unit.review = shelved.attempt, shelved.review
         base, tree = git("rev-parse", f"{ref}^", f"{ref}^{{tree}}").split()
         attempts.keep(git, unit, base, commit_of(git, tree, base))

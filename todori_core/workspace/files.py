@@ -2,12 +2,14 @@
 
 import errno
 import os
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from todori_core.errors import TodoriError
+from todori_core.workspace.system import try_to_lock, unlock
 
 PIECE = 65_536
 
@@ -99,16 +101,15 @@ def behind_symlink(path: Path, root: Path) -> bool:
 @contextmanager
 def locked(path: Path, wait: float = 10) -> Iterator[None]:
     """Hold a lock file. It is free again when its holder dies. Raises TimeoutError."""
-    import portalocker
-
     if path.is_symlink():
         raise TodoriError(f"The lock file {path} is a symlink.", "Remove it.")
-    lock = portalocker.Lock(path, "a", timeout=wait, check_interval=0.01)
-    try:
-        lock.acquire()
-    except portalocker.LockException:
-        raise TimeoutError(f"{path} is locked by another process") from None
-    try:
-        yield
-    finally:
-        lock.release()
+    deadline = time.monotonic() + wait
+    with open(path, "ab") as file:
+        while not try_to_lock(file):
+            if time.monotonic() >= deadline:
+                raise TimeoutError(f"{path} is locked by another process")
+            time.sleep(0.01)
+        try:
+            yield
+        finally:
+            unlock(file)

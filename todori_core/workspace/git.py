@@ -114,7 +114,7 @@ class Git:
     def raw(self, *arguments: str, stdin: bytes = b"", codes: tuple[int, ...] = (0,)) -> bytes:
         import subprocess  # most hooks never start git
 
-        variables = {**environment(), **self.variables}
+        variables = {**remembered("environment", environment), **self.variables}
         if private_object_stores and private_object_stores[0].is_dir() and arguments[0] not in _STORING:
             variables.setdefault("GIT_ALTERNATE_OBJECT_DIRECTORIES", str(private_object_stores[0]))
         try:

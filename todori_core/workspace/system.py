@@ -2,6 +2,7 @@
 
 import os
 import sys
+from io import BufferedWriter
 
 # The folder that holds `todori_core`: the plugin's root, or site-packages.
 INSTALLED_IN = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
@@ -44,6 +45,20 @@ if sys.platform == "win32":
     def kill_group(leader: int) -> None:
         """There is none."""
 
+    def try_to_lock(file: BufferedWriter) -> bool:
+        import portalocker
+
+        try:
+            portalocker.lock(file, portalocker.LOCK_EX | portalocker.LOCK_NB)
+        except portalocker.LockException:
+            return False
+        return True
+
+    def unlock(file: BufferedWriter) -> None:
+        import portalocker
+
+        portalocker.unlock(file)
+
     def launchable(command: list[str] | str, variables: dict[str, str]) -> tuple[list[str], dict[str, str]]:
         """A script goes to Git's bash in a variable, since the two quote a command line differently."""
         import shutil
@@ -66,6 +81,21 @@ else:
         import signal
 
         os.killpg(leader, signal.SIGKILL)
+
+    def try_to_lock(file: BufferedWriter) -> bool:
+        """As portalocker does it here, which takes a tenth of a step's time to import."""
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+    def unlock(file: BufferedWriter) -> None:
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_UN)
 
     def launchable(command: list[str] | str, variables: dict[str, str]) -> tuple[list[str], dict[str, str]]:
         """The arguments and environment that start a command, a string through the shell."""

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib.metadata import distributions
 from pathlib import Path
 
 from todori_core.checks.sight.code import JAVASCRIPT, Code
@@ -140,6 +139,8 @@ def _is_published(code: Code, package: Package) -> bool:
         manifests = (code.text(posixpath.normpath(f"{above}/package.json")) for above in upwards(folder))
         local = rf'"{re.escape(package.name)}"\s*:\s*"(file:|link:|workspace:|\.)'
         return not any(re.search(local, text) for text in manifests)
+    from importlib.metadata import distributions  # slow to load, and seldom needed
+
     site = next((above for above in package.found_at.parents if above.name.endswith("-packages")), None)
     for release in distributions(path=[str(site)]) if site else ():
         if site and f"\n{package.found_at.relative_to(site)}," in f"\n{release.read_text('RECORD')}":

@@ -7,7 +7,6 @@ write in Claude Code's sandbox too.
 
 import json
 import os
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +23,8 @@ TRUSTED_SECONDS = 2 * 24 * 3600
 
 def checkouts_folder(project: Project) -> Path:
     """The folder for all checkouts of this project. Those of projects that are gone are cleared away."""
+    import shutil
+
     if project.workbench:  # a worker's sandbox may have another temporary folder than the run
         return project.top_of(project.workbench).parent.parent
     folder = private_folder("checkouts", digest(project.root)[:10])  # short, since workers type it often
@@ -58,5 +59,7 @@ def is_in_use(project: Project, root: Path, task: int) -> bool:
 
 
 def remove_lane(project: Project) -> None:
+    import shutil
+
     for root in (root_for(project, "bench"), root_for(project, "gate")):
         shutil.rmtree(project.top_of(root).parent, ignore_errors=True)

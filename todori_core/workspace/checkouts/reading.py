@@ -3,10 +3,10 @@
 import os
 import re
 from fnmatch import translate
+from functools import cache
 from pathlib import Path
 
 from todori_core.errors import TodoriError
-from todori_core.languages.table import LANGUAGES
 from todori_core.workspace.git import Git, relative_path
 from todori_core.workspace.project import Project
 from todori_core.workspace.remembering import remembered
@@ -14,14 +14,25 @@ from todori_core.workspace.remembering import remembered
 OWN_FOLDERS = (".todori", ".claude", ".review-artifacts")
 INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", ".mcp.json")  # these hold before they are committed
 OUTSIDE_PROJECT = "it lies outside this project's folder"  # why a unit may not change a file
-# Unless they are tracked, these are never part of a tree, even where no .gitignore says so.
-CACHES = (".DS_Store", *(name for language in LANGUAGES for name in language.caches))
-_CACHE_NAME = re.compile("|".join(map(translate, CACHES)))
 _INSTALLED = ("node_modules", ".venv", "*.egg-info")
-# Each name with a pattern for a file beside the folder, which shows that a tool has filled it.
-_BUILD_FOLDERS = [entry for language in LANGUAGES for entry in language.build_folders.items()]
-_PACKAGE_FOLDERS = [entry for language in LANGUAGES for entry in language.package_folders.items()]
-_FILLED_BY_TOOLS = {name for name, _ in [*_BUILD_FOLDERS, *_PACKAGE_FOLDERS]}
+
+
+class _MadeByTools:
+    """What the languages' tools leave in a tree."""
+
+    def __init__(self) -> None:
+        from todori_core.languages.table import LANGUAGES  # slow to load, and most hooks do without
+
+        # Unless they are tracked, these are never part of a tree, even where no .gitignore says so.
+        self.caches = [".DS_Store", *(name for language in LANGUAGES for name in language.caches)]
+        self.cache_name = re.compile("|".join(map(translate, self.caches)))
+        # Each name with a pattern for a file beside the folder, which shows that a tool has filled it.
+        self.build_folders = [entry for language in LANGUAGES for entry in language.build_folders.items()]
+        self.package_folders = [entry for language in LANGUAGES for entry in language.package_folders.items()]
+        self.folder_names = {name for name, _ in [*self.build_folders, *self.package_folders]}
+
+
+_made_by_tools = cache(_MadeByTools)
 
 
 def project_git(project: Project) -> Git:
@@ -59,15 +70,15 @@ def as_pattern(path: str) -> str:
 
 
 def is_cache(path: str) -> bool:
-    return bool(_CACHE_NAME.match(os.path.basename(path.rstrip("/"))))
+    return bool(_made_by_tools().cache_name.match(os.path.basename(path.rstrip("/"))))
 
 
 def is_build_folder(folder: Path) -> bool:
-    return _is_one_of(folder, _BUILD_FOLDERS)
+    return _is_one_of(folder, _made_by_tools().build_folders)
 
 
 def is_package_folder(folder: Path) -> bool:
-    return _is_one_of(folder, _PACKAGE_FOLDERS)
+    return _is_one_of(folder, _made_by_tools().package_folders)
 
 
 def _is_one_of(folder: Path, known: list[tuple[str, str]]) -> bool:
@@ -75,7 +86,7 @@ def _is_one_of(folder: Path, known: list[tuple[str, str]]) -> bool:
 
 
 def _is_filled_by_tools(folder: Path) -> bool:
-    return is_build_folder(folder) or is_package_folder(folder)
+    return os.path.lexists(folder) and (is_build_folder(folder) or is_package_folder(folder))
 
 
 def untracked(git: Git, *options: str, prefix: str = "") -> list[str]:
@@ -88,9 +99,10 @@ def untracked(git: Git, *options: str, prefix: str = "") -> list[str]:
 
 def tracked_and_untracked(git: Git, *options: str, prefix: str = "") -> tuple[list[str], list[str]]:
     """The tracked files that the options of `git ls-files` ask for, and from the same call `untracked`."""
-    patterns = [*CACHES, *_INSTALLED]
+    patterns = [*_made_by_tools().caches, *_INSTALLED]
     for folder in folders_down_to(prefix or git.prefix):
-        made = [name for name in _FILLED_BY_TOOLS if _is_filled_by_tools(git.at_top.root / folder / name)]
+        place = git.at_top.root / folder
+        made = [name for name in _made_by_tools().folder_names if _is_filled_by_tools(place / name)]
         patterns += [as_pattern(folder + name) for name in (*OWN_FOLDERS, *made)]
     excluded = [f"--exclude={pattern}" for pattern in patterns]
     rows = git.fields("ls-files", "-z", "-t", "--others", "--exclude-standard", *excluded, *options)
@@ -101,7 +113,8 @@ def tracked_and_untracked(git: Git, *options: str, prefix: str = "") -> tuple[li
 
 def _without_tools_folders(root: Path, paths: list[str]) -> list[str]:
     """For those of inner packages, which a new project's .gitignore may not name yet."""
-    suspects = [path for path in paths if not _FILLED_BY_TOOLS.isdisjoint(path.split("/")[:-1])]
+    names = _made_by_tools().folder_names
+    suspects = [path for path in paths if not names.isdisjoint(path.split("/")[:-1])]
     folders = {folder for path in suspects for folder in Path(path).parents}
     filled = tuple(f"{folder.as_posix()}/" for folder in folders if _is_filled_by_tools(root / folder))
     return [path for path in paths if not path.startswith(filled)]

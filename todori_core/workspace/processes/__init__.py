@@ -7,7 +7,6 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +20,7 @@ from todori_core.workspace.system import cache_folder, kill_group, launchable
 
 OUTPUT_LIMIT = 8_000_000
 NOT_FOUND = 127
+_LONGEST_JOIN_SECONDS = 0.25
 _WITHHELD = (
     "TODORI_",
     "ANTHROPIC_",
@@ -72,8 +72,11 @@ class Running:
 
     def wait(self, seconds: float) -> int | None:
         """The exit code, or None if it still runs."""
+        deadline = time.monotonic() + seconds
+        # Its output usually ends when it does. `Popen.wait` only looks now and then, and would be late.
+        self.reader.join(min(seconds, _LONGEST_JOIN_SECONDS))
         try:
-            return self.process.wait(seconds)
+            return self.process.wait(max(0, deadline - time.monotonic()))
         except subprocess.TimeoutExpired:
             with suppress(psutil.Error):  # remembered in case one sheds both its parent and its environment
                 self.family.update(descendants(psutil.Process(self.process.pid)))
@@ -145,6 +148,8 @@ def run_process(
         with started(command, cwd, variables, stdin, inherited) as running:
             while code is None and (left := deadline - time.monotonic()) > 0:
                 if cancel and cancel.is_set():
+                    from concurrent.futures import CancelledError  # which would load all of `logging`
+
                     raise CancelledError
                 code = running.wait(min(left, 0.25))
     except OSError as error:

@@ -79,15 +79,19 @@ def _members(mark: str, session: int | None) -> Iterator[psutil.Process]:
     with suppress(OSError):  # a sandbox may hide the list of processes
         for pid in psutil.pids() if sees_processes() else ():
             with suppress(psutil.Error, OSError):
-                process = psutil.Process(pid)
-                if session_of(pid) == session or (_is_ours(process) and mark in process.environ()):
-                    yield process
+                if session_of(pid) == session or _has_mark(pid, mark):
+                    yield psutil.Process(pid)
 
 
-def _is_ours(process: psutil.Process) -> bool:
-    if sys.platform == "win32":
-        return True  # another user's environment cannot be read
-    return process.uids().real == os.getuid()
+def _has_mark(pid: int, mark: str) -> bool:
+    """Whether it is a process of this user's, with the mark in its environment."""
+    if sys.platform == "linux":  # a quick look first: psutil would take ten times as long for each process
+        with open(f"/proc/{pid}/environ", "rb", buffering=0) as variables:
+            if mark.encode() not in variables.readall():
+                return False
+    process = psutil.Process(pid)
+    is_ours = sys.platform == "win32" or process.uids().real == os.getuid()  # Windows shows no other's
+    return is_ours and mark in process.environ()
 
 
 def _alive(process: psutil.Process) -> bool:
