@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from todori_core.languages.check import Check
-from todori_core.languages.survey import upwards
+from todori_core.languages.survey import up_to_git_root
 from todori_core.languages.table import LANGUAGES
 from todori_core.workspace.checkouts.borrowing import holds_packages
 from todori_core.workspace.checkouts.reading import ignored_by_user, is_build_folder, is_cache, is_own
@@ -85,7 +85,7 @@ def installed(root: Path, check: Check) -> list[object]:
             question = _VERSION_QUESTIONS.get(word, ["node", "--version"])
             found.append(run_process(question, here, 30, {**CHECK_VARIABLES, "PATH": path}).output)
         found += [_stamp(Path(program)), _packages(Path(program).parent.parent)]
-    for modules in (root / folder / "node_modules" for folder in upwards(check.folder)):
+    for modules in (root / folder / "node_modules" for folder in up_to_git_root(root, check.folder)):
         found += [_stamp(modules / name) for name in _INSTALL_RECORDS]
         manifests = [*modules.glob("[!.]*/package.json"), *modules.glob("@*/*/package.json")]
         found += map(_stamp, sorted(manifests))

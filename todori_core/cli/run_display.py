@@ -2,34 +2,15 @@
 
 import json
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 
 import click
-from rich.live import Live
-from rich.table import Column, Table
-from rich.text import Text
 
 from todori_core.cli.output import wants_json
 from todori_core.sprint.runner.events import Event
 from todori_core.sprint.runner.running import Listener
-from todori_core.text import one_line, printable
-
-_WAITING = "waits for you"
-_ENDINGS = {"built": "built", "parked": "blocked", "shelved": "put aside", "undone": "undone"}
-_STYLES = {"built": "green", "blocked": "red", "put aside": "yellow", _WAITING: "yellow"}
-
-
-@dataclass
-class Row:
-    title: str = ""
-    stage: str = ""
-    tokens: int = 0
-    cost: float = 0
-    began: float = field(default_factory=time.monotonic)
-    ended: float | None = None
+from todori_core.text import printable
 
 
 @contextmanager
@@ -39,16 +20,10 @@ def display() -> Iterator[Listener]:
     elif not sys.stdout.isatty():
         yield _print_line
     else:
-        rows: dict[str, Row] = {}
-        with Live(get_renderable=lambda: _table(rows), refresh_per_second=2) as live:
+        from todori_core.cli.run_table import live_table
 
-            def listen(event: Event) -> None:
-                if "task" in event:
-                    _update(rows.setdefault(event["task"], Row()), event)
-                if not event["event"].startswith("worker") and (line := _line(event)):
-                    live.console.print(Text(line))
-
-            yield listen
+        with live_table(_line) as listener:
+            yield listener
 
 
 def _print_line(event: Event) -> None:
@@ -66,44 +41,3 @@ def _line(event: Event) -> str:
             stopped = f"Stopped. {event['stopped']}\n" if event["stopped"] else ""
             return printable(f"{stopped}Cost: ${event['cost']:.2f}")
     return ""
-
-
-def _update(row: Row, event: Event) -> None:
-    match event["event"]:
-        case "stage":
-            row.title, row.ended = event["title"], None
-            stage: str = event["stage"].replace("park", "stop")
-            row.stage = stage + (f", fix {event['round']}" if event["round"] else "")
-        case "worker-started" if row.ended or not row.stage:
-            row.stage = "audit"
-        case "worker-ended":
-            row.tokens, row.cost = row.tokens + event["tokens"], row.cost + event["cost"]
-            if row.stage == "audit":
-                row.stage, row.ended = "audited", row.ended or time.monotonic()
-        case "unit":
-            row.stage = _WAITING if event["waits"] else _ENDINGS[event["outcome"]]
-            row.ended = time.monotonic()
-
-
-def _table(rows: dict[str, Row]) -> Table:
-    shown = sorted(rows.items(), key=lambda item: item[1].ended is None)  # what runs stays in sight
-    figures = {
-        "Time": "",
-        "Tokens": f"{sum(row.tokens for _, row in shown):,}",
-        "Cost": f"${sum(row.cost for _, row in shown):.2f}",
-    }
-    numbers = [Column(name, total, justify="right", no_wrap=True) for name, total in figures.items()]
-    names = [Column(name, no_wrap=True, max_width=32) for name in ("Story", "Title", "Stage")]
-    table = Table(*names, *numbers, box=None, show_header=bool(shown), show_footer=len(shown) > 1)
-    for task, row in shown[-16:]:
-        minutes, seconds = divmod(int((row.ended or time.monotonic()) - row.began), 60)
-        stage = Text(row.stage, _STYLES.get(row.stage, "cyan"))
-        table.add_row(
-            task,
-            Text(one_line(row.title)),
-            stage,
-            f"{minutes}:{seconds:02}",
-            f"{row.tokens:,}",
-            f"${row.cost:.2f}",
-        )
-    return table

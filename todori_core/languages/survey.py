@@ -123,6 +123,14 @@ def read_manifest(path: Path) -> str:
     return ""
 
 
+def up_to_git_root(root: Path, folder: str) -> list[str]:
+    """As `upwards`, and on to git's root if that lies higher. A workspace keeps its tools there."""
+    for levels, above in enumerate([root, *root.parents]):
+        if os.path.exists(above / ".git"):
+            return [*upwards(folder), *("/".join([".."] * level) for level in range(1, levels + 1))]
+    return upwards(folder)
+
+
 def upwards(folder: str) -> list[str]:
     """The folder, then each one above it as far as the root."""
     return [folder, *map(Path.as_posix, Path(folder).parents)]

@@ -6,7 +6,7 @@ Only hooks call `launch` and `report`, so nothing that the main thread says can 
 import os
 import time
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
@@ -14,8 +14,10 @@ from todori_core.errors import TodoriError
 from todori_core.workers import roles
 from todori_core.workers.protocol import Turn
 from todori_core.workers.stored import Stored
-from todori_core.workers.ticket import Ticket
 from todori_core.workspace.project import Project
+
+if TYPE_CHECKING:
+    from todori_core.workers.ticket import Ticket
 
 SILENT_LAUNCHES = 3
 LONGEST_JOB_SECONDS = 3600
@@ -88,7 +90,7 @@ class Assignment(Stored):
         return self.brief + (_RELAUNCHED if self.launched and self.agent in roles.WRITERS else "")
 
     @classmethod
-    def for_review(cls, flow: FlowName, ticket: Ticket, brief: str, base: str, revision: str) -> Self:
+    def for_review(cls, flow: FlowName, ticket: "Ticket", brief: str, base: str, revision: str) -> Self:
         subject = (len(ticket.criteria), ticket.fingerprint, base, revision)
         return cls(flow, ticket.task.number, roles.REVIEWER, "sonnet", brief, *subject)
 

@@ -12,7 +12,6 @@ from todori_core.clock import now
 from todori_core.errors import TodoriError
 from todori_core.text import one_line, printable
 from todori_core.workspace.files import scratch_folder
-from todori_core.workspace.redaction import hide_secrets
 from todori_core.workspace.system import cache_folder
 
 if TYPE_CHECKING:
@@ -81,6 +80,8 @@ def _summary(project: "Project | None", error: BaseException) -> str:
 
 
 def _without_secrets(project: "Project | None", text: str) -> str:
+    from todori_core.workspace.redaction import hide_secrets  # most who import the log never write to it
+
     return hide_secrets(text, {project.root, project.top, project.repository} if project else ())
 
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from todori_core.languages.python.environment import VENV_PROGRAMS
-from todori_core.languages.survey import Survey, upwards
+from todori_core.languages.survey import Survey, up_to_git_root
 from todori_core.languages.table import LANGUAGES, PROGRAM_FOLDERS, TOOLBOX
 from todori_core.workspace.checkouts.reading import project_git, untracked
 from todori_core.workspace.git import Git, GitError
@@ -48,5 +48,6 @@ def survey_of_checkout(project: Project, root: Path) -> Survey:
 def search_path(root: Path, folder: str, python_environment: str = "", rest: str | None = None) -> str:
     """PATH with the project's own tools first."""
     own = [root / python_environment / VENV_PROGRAMS] if python_environment else []
-    own += [root / above / programs for above in upwards(folder) for programs in PROGRAM_FOLDERS]
-    return os.pathsep.join([*(str(path) for path in own if path.is_dir()), rest or environment()["PATH"]])
+    own += [root / above / programs for above in up_to_git_root(root, folder) for programs in PROGRAM_FOLDERS]
+    found = [os.path.normpath(path) for path in own if path.is_dir()]
+    return os.pathsep.join([*found, rest or environment()["PATH"]])

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from todori_core.languages.javascript.tools import ESLINT
-from todori_core.languages.survey import Survey, read_json, upwards
+from todori_core.languages.survey import Survey, read_json, up_to_git_root, upwards
 
 _LOCKS = {
     "pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun",
@@ -35,7 +35,7 @@ class Package:
 
     @cached_property
     def manager(self) -> str:
-        for above in upwards(self.folder):
+        for above in up_to_git_root(self.survey.root, self.folder):
             named = str(Package(self.survey, above).manifest.get("packageManager")).partition("@")[0]
             locks = [
                 manager for lock, manager in _LOCKS.items() if (self.survey.root / above / lock).exists()
@@ -73,7 +73,8 @@ class Package:
         return ""
 
     def has_above(self, name: str) -> bool:
-        return any((self.survey.root / above / name).exists() for above in upwards(self.folder))
+        root = self.survey.root
+        return any((root / above / name).exists() for above in up_to_git_root(root, self.folder))
 
     def _table(self, name: str) -> dict[str, Any]:
         table = self.manifest.get(name)

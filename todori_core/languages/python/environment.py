@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from todori_core.languages.survey import Survey, upwards
+from todori_core.languages.survey import Survey, up_to_git_root, upwards
 
 VENV_NAMES = (".venv", "venv", "env")
 VENV_PROGRAMS = "Scripts" if sys.platform == "win32" else "bin"
@@ -19,7 +19,7 @@ _PROBE = "import importlib.util as u, sys; print(*[n for n in sys.argv[1:] if u.
 
 def find_environment(survey: Survey, folder: str) -> str:
     """The project's virtual environment, relative to the root if it lies there, or nothing."""
-    for above in upwards(folder):
+    for above in up_to_git_root(survey.root, folder):
         for name in filter(None, [os.environ.get("UV_PROJECT_ENVIRONMENT"), *VENV_NAMES]):
             if (survey.root / above / name / "pyvenv.cfg").is_file():
                 return Path(above, name).as_posix()

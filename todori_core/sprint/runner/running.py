@@ -19,7 +19,6 @@ from todori_core.sprint import claiming, machine, shelf, single_ticket, summary
 from todori_core.sprint.runner import headless, recovery, worker_plugin
 from todori_core.sprint.runner.events import Event, event
 from todori_core.sprint.runner.plan import Run
-from todori_core.sprint.runner.remote import Remote
 from todori_core.sprint.state import SingleTicket, Sprint, Unit
 from todori_core.sprint.wishes import Wish
 from todori_core.workers import driver, jobs, locks
@@ -137,6 +136,8 @@ class Runner:
             self._follow_remote()
 
     def _follow_remote(self) -> None:
+        from todori_core.sprint.runner.remote import Remote  # it loads all that builds a unit
+
         git, tip = Git(self.project.root), Remote(self.project, self.plan).tip()
         head = git("rev-parse", "HEAD")
         if (
