@@ -4,7 +4,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.repository import Repository
+from tests.support.repository import GIT_CONFIG, Repository
 from todori_core.board.store import Board
 
 pytest.register_assert_rewrite("tests.support.calculator")
@@ -51,9 +51,7 @@ def isolated_user(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(("CLAUDE", "ANTHROPIC", "TODOIST_", "CCMANAGER_", "SANDBOX_RUNTIME", "COLUMNS")):
             monkeypatch.delenv(name)
-    (home / "gitconfig").write_text(
-        "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
-    )
+    (home / "gitconfig").write_text(GIT_CONFIG)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import sys
 import tempfile
 
@@ -10,6 +11,9 @@ import pytest
 from tests.support import calculator
 from tests.support.conversation import Conversation
 from tests.support.repository import PLUGIN_ROOT
+from todori_core.checks.detection import detect_checks
+from todori_core.checks.running import run_checks
+from todori_core.checks.sight.showing import require_sight
 
 
 @pytest.fixture
@@ -40,10 +44,24 @@ def temporary_folder(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture(scope="session")
+def first_look(tmp_path_factory):
+    """A folder for what the first unit learns of the calculator: its results, and that its check has sight."""
+    return tmp_path_factory.mktemp("first-look")
+
+
 @pytest.fixture
-def tested(tmp_path, in_process):
-    """A conversation in a project that pytest checks."""
+def tested(tmp_path, in_process, first_look):
+    """A conversation in a project that pytest checks, and whose base Todori has seen before."""
     repo = calculator.create(tmp_path / "calc")
+    project = repo.project
+    if any(first_look.iterdir()):
+        shutil.copytree(first_look, project.state_dir, dirs_exist_ok=True)
+    else:
+        checks, base = detect_checks(project), repo.git("rev-parse", "HEAD")
+        require_sight(project, checks, base, run_checks(project, checks, base))
+        for name in ("checks", "sight"):
+            shutil.copytree(project.state_dir / name, first_look / name)
     return Conversation(repo, calculator.team_for(repo))
 
 

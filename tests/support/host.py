@@ -13,21 +13,21 @@ import pytest
 
 from tests.support import tools
 from tests.support.model import ScriptedModel
-from tests.support.repository import PLUGIN_ROOT, Repository
+from tests.support.repository import GIT_CONFIG, PLUGIN_ROOT, Repository
 from tests.support.terminal import Terminal
 from todori_core.claude.version import NEWEST_TESTED, OLDEST
 
 API_KEY = "scripted"
-GIT_CONFIG = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
+NEVER_LOADED = ("tests/", "benchmarks/", "docs/")  # by the host or by Todori
 
 on_oldest_and_newest = pytest.mark.parametrize("version", [OLDEST, NEWEST_TESTED])
 
 
-def copy_tracked(source, target):
+def copy_tracked(source, target, without=()):
     """Copy a folder of this checkout as a clone would hold it, uncommitted work included."""
     listing = Repository(source).git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
     for name in listing.split("\0"):
-        if (source / name).is_file():
+        if not name.startswith(without) and (source / name).is_file():
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(source / name, target / name)
     return target
@@ -92,7 +92,7 @@ class Host:
 
     def install(self):
         """Install the plugin as a user does, from a clean copy of the checkout."""
-        self.plugin = copy_tracked(PLUGIN_ROOT, self.root / "marketplace")
+        self.plugin = copy_tracked(PLUGIN_ROOT, self.root / "marketplace", without=NEVER_LOADED)
         self.cli("plugin", "marketplace", "add", self.plugin)
         self.cli("plugin", "install", "todori@todori")
         if self.prebuilt:

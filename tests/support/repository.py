@@ -13,6 +13,17 @@ from click.testing import CliRunner
 from todori_core.cli.main import todori
 from todori_core.workspace.project import find_project
 
+# Without upkeep, for which each commit would start another git.
+GIT_CONFIG = """[user]
+name = Test
+email = test@example.com
+[init]
+defaultBranch = main
+[gc]
+auto = 0
+[maintenance]
+auto = false
+"""
 PLUGIN_ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -24,7 +35,9 @@ class Repository:
     def create(cls, root, files):
         root.mkdir(parents=True, exist_ok=True)
         repo = cls(root)
-        repo.git("init", "-q")
+        repo.git("init", "-q", "--template=")  # the sample hooks take longer than the rest
+        (repo.root / ".git/hooks").mkdir(exist_ok=True)
+        repo.write({".git/info/exclude": ""})
         repo.commit(files, "Start")
         return repo
 
