@@ -49,8 +49,16 @@ def test_a_builder_reads_shared_code_within_the_users_rules(host, web, sprint):
 def test_so_does_an_architect_in_the_sandbox(host, web, sandbox, sprint):
     team, run = build_with_shared_code(host, web, sprint)
     team.investigator = "No match."
+    host.settings(sandbox={"enabled": True, "filesystem": {"allowWrite": [str(web.root.parent / ".git")]}})
     run()
     assert_built(web)
+
+
+@pytest.mark.thorough
+def test_the_sandbox_must_be_let_into_gits_directory(host, web, sandbox):
+    host.model.reply = lambda request: "Stopped."
+    host.run("/todoist-execute", cwd=web.root)
+    assert "sandbox.filesystem.allowWrite" in host.model.requests[0].text
 
 
 def test_no_model_is_asked_in_a_folder_of_several_repositories(host):

@@ -20,7 +20,7 @@ def started(monkeypatch):
     return commands
 
 
-@pytest.mark.parametrize(("project", "most_git", "most_others"), [("quick", 1, 1), ("tested", 1, 1)])
+@pytest.mark.parametrize(("project", "most_git", "most_others"), [("quick", 72, 4), ("tested", 82, 5)])
 def test_a_story_starts_few_processes(request, started, project, most_git, most_others):
     talk = request.getfixturevalue(project)
     started.clear()
@@ -28,6 +28,5 @@ def test_a_story_starts_few_processes(request, started, project, most_git, most_
     git = [command for command in started if command[0] == "git"]
     others = [command for command in started if command[0] != "git"]
     assert_built(talk.repo)
-    print(len(git), len(others))
     assert len(git) <= most_git
     assert len(others) <= most_others

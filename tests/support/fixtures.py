@@ -46,7 +46,7 @@ def temporary_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def first_look(tmp_path_factory):
-    """A folder for what the first unit learns of the calculator: its results, and that its check has sight."""
+    """Keeps what a first unit learns of the calculator: its results, and that its check has sight."""
     return tmp_path_factory.mktemp("first-look")
 
 

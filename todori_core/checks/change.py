@@ -147,5 +147,8 @@ class Change:
     @cached_property
     def _contents(self) -> dict[str, bytes]:
         """Both versions of each changed file in a language that Todori can read, by object id."""
-        entries = [entry for path, both in self._differences.items() if language_of(path) for entry in both]
+        entries = []
+        for path, difference in self._differences.items():
+            if language_of(path):
+                entries += [difference.before, difference.after]
         return self.git.contents([entry.id for entry in entries if entry.mode not in (ABSENT, SUBMODULE)])

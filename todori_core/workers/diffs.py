@@ -5,7 +5,7 @@ from itertools import islice
 
 from todori_core.text import cut_bytes
 from todori_core.workspace.checkouts.reading import untracked
-from todori_core.workspace.git import Git, is_outside
+from todori_core.workspace.git import ABSENT, Git, is_outside
 
 TOTAL_BYTES = 40_000
 FILE_BYTES = 12_000
@@ -16,6 +16,9 @@ _VERBS = {"A": "added", "D": "deleted", "M": "changed", "T": "changed in type"}
 
 def changes(git: Git, before: str, after: str) -> list[tuple[str, list[str]]]:
     """Each change's status letter and its paths, of which a rename has two."""
+    differences = git.differences(before, after)
+    if all(difference.after.mode != ABSENT for difference in differences.values()):  # so nothing was renamed
+        return [(difference.status, [path]) for path, difference in differences.items()]
     fields = iter(git.fields("diff-tree", "-r", "-z", "--name-status", "--find-renames", before, after))
     return [(status[0], git.from_here(islice(fields, 2 if status[0] == "R" else 1))) for status in fields]
 

@@ -43,6 +43,7 @@ class Entry(NamedTuple):
 class Difference(NamedTuple):
     before: Entry
     after: Entry
+    status: str  # git's letter for it, such as A for added
 
 
 class CommitHeader(NamedTuple):
@@ -177,8 +178,8 @@ class Git:
         fields = self._fields_about("diff-tree", *options, revisions=[before, after])
         found = {}
         for about, path in zip(fields[::2], self.from_here(fields[1::2]), strict=True):
-            old_mode, new_mode, old_id, new_id, _ = about.removeprefix(":").split()
-            found[path] = Difference(Entry(old_mode, old_id), Entry(new_mode, new_id))
+            old_mode, new_mode, old_id, new_id, status = about.removeprefix(":").split()
+            found[path] = Difference(Entry(old_mode, old_id), Entry(new_mode, new_id), status)
         return found
 
     def _fields_about(self, *command: str, revisions: list[str]) -> list[str]:

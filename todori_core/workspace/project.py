@@ -106,6 +106,8 @@ class Project:
 
     def open_board(self, *, create: bool = True) -> Board:
         """With `create=False`, a project that has no board and nothing to start one from reads as empty."""
+        if os.environ.get("SANDBOX_RUNTIME") and (create or self.board_path.exists()):
+            self._refuse_board_beyond_sandbox()
         if self.common_dir and not os.path.exists(self.common_dir / "todori" / INNER_PROJECTS):
             from todori_core.workspace import inner_boards
 
@@ -149,6 +151,18 @@ class Project:
                     _seeders[-1](self, board)
                     records.remove(board, "board", "awaits-seed")
             on_failure.pop_all()
+
+    def _refuse_board_beyond_sandbox(self) -> None:
+        """The sandbox lets a command write the folder in which Claude Code was started, and none above."""
+        if self.started_in == self.top or not self.common_dir:
+            return
+        nearest = next(path for path in (self.state_dir, *self.state_dir.parents) if path.exists())
+        if not os.access(nearest, os.W_OK):
+            raise TodoriError(
+                f"Claude Code's sandbox cannot write {self.common_dir}, which holds the board.",
+                f'Add "{self.common_dir}" to sandbox.filesystem.allowWrite in its settings, '
+                "and start it again. Or use `todori run` in a terminal.",
+            )
 
     def _refuse_lost_worktree(self) -> None:
         if self.git_dir is None and (self.root / ".git").is_file():

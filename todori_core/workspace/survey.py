@@ -7,7 +7,7 @@ from pathlib import Path
 from todori_core.languages.python.environment import VENV_PROGRAMS
 from todori_core.languages.survey import Survey, up_to_git_root
 from todori_core.languages.table import LANGUAGES, PROGRAM_FOLDERS, TOOLBOX
-from todori_core.workspace.checkouts.reading import project_git, untracked
+from todori_core.workspace.checkouts.reading import project_git, tracked_and_untracked
 from todori_core.workspace.git import Git, GitError
 from todori_core.workspace.processes import environment, run_process
 from todori_core.workspace.project import Project
@@ -19,9 +19,8 @@ CHECK_VARIABLES = {name: value for language in LANGUAGES for name, value in lang
 class ProjectSurvey(Survey):
     def __init__(self, project: Project) -> None:
         git = project_git(project)
-        super().__init__(
-            project.root, git.fields("ls-files", "-z", "--deduplicate") + untracked(git), TOOLBOX
-        )
+        tracked, untracked = tracked_and_untracked(git, "--cached")
+        super().__init__(project.root, tracked + untracked, TOOLBOX)
 
     def which(self, program: str, folder: str, python_environment: str = "") -> str | None:
         return shutil.which(program, path=search_path(self.root, folder, python_environment))

@@ -130,7 +130,7 @@ class Workbench(Checkout):
         for about, path in zip(fields[::2], fields[1::2], strict=True):
             if about.startswith(f":{SUBMODULE} {SUBMODULE}"):
                 submodules[path] = "it is a submodule"
-            elif not is_own(relative_path(path, self.project.prefix)):
+            elif not is_own(relative_path(path, self.project.prefix)) and not _is_withheld(self.top / path):
                 edited.append(path)
                 old_mode, new_mode, blob, *_ = about[1:].split()
                 if old_mode == new_mode != SYMLINK and not behind_symlink(self.top / path, self.top):
@@ -158,10 +158,16 @@ class Workbench(Checkout):
         options = [f"--exclude-from={excludes}"] if excludes.is_file() else []
         listed = untracked(git, *options, prefix=self.project.prefix)
         new = [path for path in listed if not f"{path}/".startswith(folders)]
+        new = [path for path in new if not (self.top / path).is_char_device()]  # the sandbox's placeholders
         if new and any(os.path.basename(path) == ".gitignore" for path in [*edited, *new]):
             ignored_before = _ignored_in(git, base, new)
             return [path for path in new if path not in ignored_before]
         return new
+
+
+def _is_withheld(file: Path) -> bool:
+    """Whether the sandbox hides it, as it does a file that the user's rules forbid reading."""
+    return not file.is_symlink() and file.exists() and (file.is_char_device() or not os.access(file, os.R_OK))
 
 
 def _hashes(git: Git, paths: list[str], *options: str) -> Iterator[tuple[str, str]]:
