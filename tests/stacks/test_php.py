@@ -4,14 +4,16 @@ import shlex
 
 import pytest
 
-from tests.checks.helpers import found, package
+from tests.checks.helpers import found, package, run
 from todori_core.checks.change import Source
+from todori_core.checks.formatting import formatted
 from todori_core.checks.reading import Reading
 from todori_core.checks.touched_tests import definition_of
 from todori_core.checks.variants import edited
 from todori_core.languages.php import Php
 from todori_core.languages.php.composer import install_step
 from todori_core.languages.reports import Report
+from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.dependencies import added_dependencies
 from todori_core.workspace.git import Git
 
@@ -174,3 +176,18 @@ def test_a_linters_complaint_has_its_place(tmp_path, tool, output, line):
     reading = Reading()
     reading.add(Report(tool, 1, output, tmp_path, ".", tmp_path / "0", 0))
     assert [(failure.path, failure.line) for failure in reading.failures] == [("src/A.php", line)]
+
+
+def test_a_formatter_that_only_rewrites_is_given_a_copy(repo, php):
+    pint = """#!/bin/sh
+    [ "$1" = --test ] && echo '<file name="app/A.php">' && exit 1
+    echo tidy > "$2"
+    """
+    repo.write({**installed(), "vendor/bin/pint": pint, "composer.json": composer("laravel/pint")})
+    (repo.root / "vendor/bin/pint").chmod(0o755)
+    commit = repo.commit({"app/A.php": "untidy\n", ".gitignore": "vendor\n"})
+    checks = [found(repo)["pint"]]
+    results = list(run(repo, commit, checks).values())
+    with gate_checkout(repo.project, commit, [""]) as checkout:
+        assert formatted(checkout, checks, [], results, ["app/A.php"]) == {"app/A.php": b"tidy\n"}
+        assert (checkout.root / "app/A.php").read_text() == "untidy\n"

@@ -19,7 +19,7 @@ from todori_core.workspace.processes import run_process
 # Any other option may set a style, which the printed file would then lack.
 _PLAIN_OPTIONS = {"--check", "-c", "-l", "-q", "--quiet", "--ignore-path", "--ignore-unknown", "--log-level"}
 _PLAIN_OPTIONS |= {"--all", "--max-diagnostics", "--", "--write", "-w", "--no-write", "--no-list-different"}
-_PLAIN_OPTIONS |= {"--check-formatted"}
+_PLAIN_OPTIONS |= {"--check-formatted", "--test", "--dry-run"}
 _OUT_OF_FORMAT = re.compile(f"{NOT_FORMATTED}|unformatted:|format ")
 
 

@@ -31,8 +31,8 @@ def write_shell_setup(workbench: Workbench, checks: list[Check]) -> None:
     python_environment = next(iter([*named, *present]), "")
     unattended = {name: value for name, value in environment().items() if os.environ.get(name) != value}
     variables = unattended | tool_variables(workbench, ".", python_environment)
-    for folder in sorted({check.folder for check in checks} - {"."}):  # one shell serves all packages
-        variables = folder_variables(workbench.root / folder) | variables
+    for folder in sorted({".", *(check.folder for check in checks)}):  # one shell serves all packages
+        variables |= folder_variables(workbench.root / folder)
     variables[_OUTSIDE] = json.dumps({name: os.environ.get(name) for name in variables})
     # Todori's own command stays within reach, wherever the worker's shell has it.
     lines = [f'export PATH={shlex.quote(variables.pop("PATH") + os.pathsep)}"$PATH"']

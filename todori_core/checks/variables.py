@@ -18,7 +18,6 @@ def tool_variables(checkout: Checkout, folder: str, python_environment: str) -> 
     variables["PATH"] = search_path(root, folder, python_environment, variables.get("PATH"))
     if python_environment:
         variables["VIRTUAL_ENV"] = str(root / python_environment)
-    variables |= folder_variables(root / folder)
     if not os.access(os.path.expanduser("~"), os.W_OK):  # as in the sandbox
         for language in LANGUAGES:
             variables |= {name: str(private_folder("caches", name)) for name in language.home_caches}
@@ -26,6 +25,7 @@ def tool_variables(checkout: Checkout, folder: str, python_environment: str) -> 
 
 
 def folder_variables(folder: Path) -> dict[str, str]:
+    """For whatever may run the tests of the package in this folder. Its served application gets none."""
     variables: dict[str, str] = {}
     for language in LANGUAGES:
         variables |= language.folder_variables(folder)
@@ -35,6 +35,7 @@ def folder_variables(folder: Path) -> dict[str, str]:
 def check_variables(checkout: Checkout, check: Check, spare: Path) -> dict[str, str]:
     """`spare` is a folder that lasts for this run alone."""
     variables = tool_variables(checkout, check.folder, check.environment)
+    variables |= folder_variables(checkout.root / check.folder)
     for language in LANGUAGES:
         variables |= language.run_variables(check, checkout.root / check.folder, spare, checkout.caches)
     return variables

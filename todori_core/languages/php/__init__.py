@@ -48,6 +48,9 @@ class Php(PhpSource):
     def folder_variables(self, folder: Path) -> dict[str, str]:
         return laravel.variables_for_tests(folder)
 
+    def run_variables(self, check: Check, folder: Path, spare: Path, caches: Path) -> dict[str, str]:
+        return {"TODORI_SPARE": str(spare)} if check.kind == "format" else {}
+
     def read_tests(self, report: Report) -> list[Case] | None:
         return reports.read_tests(report)
 

@@ -1,5 +1,6 @@
 """Laravel: keeping its tests away from the user's database, and serving it."""
 
+import io
 import json
 import re
 import shlex
@@ -65,8 +66,10 @@ def variables_for_tests(folder: Path) -> dict[str, str]:
 
 
 def _database_variables_in(file: Path) -> dict[str, str]:
-    values = dict(re.findall(r"""(?m)^(?:export +)?(\w+) *= *["']?([^"'\s]*)""", read_manifest(file)))
-    return {name: values[name] for name in _DATABASE_VARIABLES if name in values}
+    from dotenv import dotenv_values
+
+    values = dotenv_values(stream=io.StringIO(read_manifest(file)))
+    return {name: values[name] or "" for name in _DATABASE_VARIABLES if name in values}
 
 
 def _database_variables_of_phpunit(folder: Path) -> dict[str, str]:

@@ -60,6 +60,9 @@ PHPCS = Tool(
     report="-q --no-cache --report=emacs",
     flags="-q -s -n -p --no-cache --report=full|summary|emacs",
 )
+# Both formatters can only rewrite a file, so they are given a copy of the same name.
+_COPY = '"$TODORI_SPARE/${TODORI_FILE##*/}"'
+_FORMAT_COPY = f'--quiet "$(cp "$TODORI_FILE" {_COPY} && echo {_COPY})" && cat {_COPY}'
 PINT = Tool(
     "pint",
     "format",
@@ -68,6 +71,7 @@ PINT = Tool(
     package="laravel/pint",
     check_mode="--test",
     report="--format=checkstyle",
+    printer=f"pint {_FORMAT_COPY}",
     flags="-v --test --dirty",
     writes=ALWAYS,
 )
@@ -79,6 +83,7 @@ CS_FIXER = Tool(
     package="friendsofphp/php-cs-fixer",
     check_mode="--dry-run",
     report="--using-cache=no --format=checkstyle",
+    printer=f"php-cs-fixer fix --using-cache=no {_FORMAT_COPY}",
     flags="-v --dry-run --diff --using-cache=no",
     writes=ALWAYS,
 )

@@ -17,8 +17,8 @@ require "./config/application"
 require "json"
 found = []
 if defined?(ActiveRecord::Railtie)
-  all = ActiveRecord::DatabaseConfigurations.new(Rails.application.config.database_configuration)
-  found = all.configs_for(env_name: "development").map do |one|
+  ActiveRecord::Base.configurations = Rails.application.config.database_configuration
+  found = ActiveRecord::Base.configurations.configs_for(env_name: "development").map do |one|
     one.configuration_hash.slice(:adapter, :database, :host).merge(name: one.name)
   end
 end

@@ -41,7 +41,8 @@ def _case(record: dict[str, Any], report: Report) -> Case:
     own = [frame for frame in frames if not frame.startswith(("/", "<", "vendor/", "bin/"))]
     detail = "\n".join([message, *own[:_MOST_FRAMES]]).strip()
     if "context" in record:  # such as "An error occurred while loading ./spec/a_spec.rb."
-        return Case(report.tidy(record["context"]), "failed", "", message, detail, is_test=False)
+        context = report.tidy(record["context"]).partition("\n")[0].partition(" - Did you mean")[0]
+        return Case(context, "failed", "", message, detail, is_test=False)
     path, file = report.locate(record["file"]), report.tidy(record["file"])
     test_id = "::".join([path, *record["names"]])
     lines = [
