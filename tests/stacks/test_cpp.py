@@ -200,7 +200,7 @@ def test_a_kept_build_folder_spares_the_compiler_and_leaves_nothing_stale(repo, 
     add_test(option test ${{WELL}} = ON)
     add_test(afresh sh -c "! test -e left && touch left")
     """
-    repo.write({"CMakeLists.txt": listfile, "main.c": "int main(void) { return 0; }"})
+    repo.commit({"CMakeLists.txt": listfile, "main.c": "int main(void) { return 0; }"})
 
     def failing(files):
         repo.write(files)

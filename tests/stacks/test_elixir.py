@@ -2,16 +2,20 @@
 
 import os
 import shlex
+import urllib.request
 
 import pytest
 
 from tests.checks.helpers import found, run, settings
 from tests.stacks.cases import elixir
 from tests.stacks.probing import declared, emptied, reading_of, source_of, verdicts
+from todori_core.app.running import running_app
+from todori_core.app.trouble import SetUpError
 from todori_core.checks.execution import run_once
 from todori_core.checks.selection import narrowed_to
 from todori_core.checks.touched_tests import definition_of
 from todori_core.languages.elixir import Elixir
+from todori_core.languages.elixir.phoenix import phoenix_app
 from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.survey import ProjectSurvey
 
@@ -165,10 +169,14 @@ def installed():
     return elixir.install()
 
 
-@pytest.mark.stacks
-def test_every_kind_of_test_is_read_selected_and_fails_when_emptied(installed, repo, monkeypatch):
+@pytest.fixture
+def with_elixir(installed, monkeypatch):
     for name, value in installed.items():
         monkeypatch.setenv(name, value, prepend=os.pathsep if name == "PATH" else None)
+
+
+@pytest.mark.stacks
+def test_every_kind_of_test_is_read_selected_and_fails_when_emptied(with_elixir, repo):
     repo.commit(elixir.MIX.files | EVERY_KIND)
     check = found(repo)["mix-test"]
     passing = [f"test/calc_test.exs::{name}[size: 1]" for name in ("doctest Calc.add/2", "größe [1]")]
@@ -181,3 +189,61 @@ def test_every_kind_of_test_is_read_selected_and_fails_when_emptied(installed, r
     with gate_checkout(repo.project, "HEAD") as checkout:
         result = run_once(checkout, narrowed_to(check, passing))
     assert [failure.key for failure in result.failures] == passing, result.output
+
+
+# Modules with the functions by which Phoenix's and Ecto's are known.
+LIKE_PHOENIX = r"""
+defmodule Shop.Repo do
+  def __adapter__, do: config()[:adapter]
+  def config, do: Application.fetch_env!(:shop, __MODULE__)
+end
+
+defmodule Shop.Router do
+  def __routes__, do: [%{verb: :get, path: "/carts/:id"}, %{verb: :post, path: "/carts"}]
+end
+
+defmodule Shop.Endpoint do
+  def __sockets__, do: []
+
+  def start(_type, _arguments) do
+    [ip: ip, port: port] = Application.fetch_env!(:shop, __MODULE__)[:http]
+    {:ok, listener} = :gen_tcp.listen(port, ip: ip, active: false)
+    Task.start_link(fn -> serve(listener) end)
+  end
+
+  defp serve(listener) do
+    {:ok, socket} = :gen_tcp.accept(listener)
+    :gen_tcp.recv(socket, 0)
+    :gen_tcp.send(socket, "HTTP/1.0 200 OK\r\n\r\n" <> Shop.Repo.config()[:database])
+    :gen_tcp.close(socket)
+    serve(listener)
+  end
+end
+"""
+CONFIGURATION = """import Config
+config :shop, Shop.Endpoint, http: [port: 4000]
+config :shop, Shop.Repo, adapter: Ecto.Adapters.{}, database: {}
+"""
+
+
+@pytest.mark.stacks
+def test_phoenix_is_served_only_on_a_database_of_its_own(with_elixir, repo):
+    project = 'app: :shop, version: "0.1.0"]\n  def application, do: [mod: {Shop.Endpoint, []}'
+    sqlite = CONFIGURATION.format("SQLite3", 'Path.expand("../shop.db", __DIR__)')
+    repo.commit(
+        {
+            "mix.exs": elixir.mix_file("Shop", project),
+            "lib/shop.ex": LIKE_PHOENIX,
+            "config/config.exs": sqlite,
+        }
+    )
+    app = phoenix_app(".", "", [], "")
+    with running_app(repo.project, "HEAD", app) as running, urllib.request.urlopen(running.origin) as page:
+        assert page.read().decode() == str(running.copies[0].folder / "shop.db")
+        assert running.listed_routes() == ["/carts/*"]
+    repo.commit({"config/config.exs": CONFIGURATION.format("Postgres", '"shop_dev"')})
+    with (
+        pytest.raises(SetUpError, match="postgres database shop_dev"),
+        running_app(repo.project, "HEAD", app),
+    ):
+        pass

@@ -12,6 +12,7 @@ RECIPE_FILES = {
     "make": ("GNUmakefile", "makefile", "Makefile"),
 }
 _TARGETS: dict[Kind, tuple[str, ...]] = {"lint": ("lint",), "tests": ("test", "tests")}
+_GNU_TESTS = "check"  # beside a language's own checks, it is as likely to be a linter
 _MAKE_RULE = re.compile(r"(?m)^([\w./ -]+?) *::?(?![:=])")
 # A recipe that must be given an argument is no check.
 _JUST_RECIPE = re.compile(
@@ -23,6 +24,8 @@ def find_target_checks(survey: Survey, found: list[Check]) -> Iterator[Check]:
     """`found` are the languages' checks."""
     kinds_found = {check.kind for check in found}
     for kind, names in _TARGETS.items():
+        if kind == "tests" and not found:
+            names = (*names, _GNU_TESTS)
         if kind not in kinds_found and (check := _first_target(survey, kind, names)):
             yield check
 

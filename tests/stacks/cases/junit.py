@@ -1,7 +1,10 @@
-"""A language and a runner that Todori does not know: a Make target, and a JUnit file in the settings."""
+"""A language and a runner that Todori does not know: Make or just, and a JUnit file in the settings."""
+
+from dataclasses import replace
 
 from tests.proofs.corpus.cases import add, swap
 from tests.stacks.stack import Stack, Story
+from tests.support.tools import conda_tool
 
 RUNNER = r"""#!/bin/sh
 . ./calc.sh
@@ -43,4 +46,19 @@ MAKE = Stack(
     removed_test=Story({TESTS: swap(TEST_HALF, "")}, f"{TESTS}::calc::halves"),
     broken={"report.sh": "if (\n"},
 )
-STACKS = [MAKE]
+JUSTFILE = """set shell := ["sh", "-c"]
+
+lint:
+    for f in *.sh; do sh -n $f || exit 1; done
+
+[group("checks")]
+@test *arguments:
+    sh run {{ arguments }}
+"""
+JUST = replace(
+    MAKE,
+    name="just-junit",
+    files={path: text for path, text in MAKE.files.items() if path != "Makefile"} | {"justfile": JUSTFILE},
+    install=lambda: {"PATH": str(conda_tool("just=1.48.1") / "bin")},
+)
+STACKS = [MAKE, JUST]

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from todori_core.languages.app import App
 from todori_core.languages.check import Check, Step
 from todori_core.languages.dependencies import InstallStep, ManifestReader, folders_up_from
 from todori_core.languages.elixir import reports
 from todori_core.languages.elixir.manifests import fetched_packages, read_mix_file
+from todori_core.languages.elixir.phoenix import phoenix_app
 from todori_core.languages.elixir.source import ElixirSource
 from todori_core.languages.elixir.tools import (
     COMMANDS,
@@ -68,10 +70,15 @@ class Elixir(ElixirSource):
     def complete_check(self, survey: Survey, check: Check) -> Check:
         return replace(check, steps=tuple(_with_formatter(survey, step) for step in check.steps))
 
+    def cache_variables(self, caches: Path) -> dict[str, str]:
+        return {"MIX_BUILD_ROOT": str(caches / "mix" / "outside-checks")}
+
     def run_variables(self, check: Check, folder: Path, spare: Path, caches: Path) -> dict[str, str]:
-        if not any(step.tool == tool.name for step in check.steps for tool in self.tools):
+        if not (folder / MIX_FILE).is_file():
             return {}
-        variables = {"MIX_BUILD_ROOT": str(caches / "mix" / f"{zlib.crc32(bytes(folder)):x}")}
+        # A kept build is safe only with formatter.exs, which an unknown command would not load.
+        kept = caches if all(step.tool for step in check.steps) else spare
+        variables = {"MIX_BUILD_ROOT": str(kept / "mix" / f"{zlib.crc32(bytes(folder)):x}")}
         # Without that task, nothing would make a database of another name.
         if any("ecto.create" in read_manifest(path) for path in _in_each_application(folder, MIX_FILE)):
             variables[_PARTITION] = _database_suffix(folder)
@@ -93,11 +100,15 @@ class Elixir(ElixirSource):
         folder = umbrellas[0] if umbrellas else manifest.parent
         return [InstallStep(["mix", "deps.get"], folder, ["mix", "hex.info", "jason"])]
 
-    def start_commands(self, survey: Survey) -> Iterator[str]:
+    def find_apps(self, survey: Survey) -> Iterator[App]:
         for folder in _projects(survey):
-            is_served = re.search(r"(?m)^\s*http: \[", survey.text(folder, "config/dev.exs"))
-            if is_served and "phoenix" in _packages(survey, folder, "dev"):
-                yield in_folder(folder, "mix phx.server")
+            packages = _packages(survey, folder, "dev")
+            # A library may depend on Phoenix too, but has no endpoint that listens.
+            if "phoenix" in packages and re.search(r"\bhttps?: \[", survey.text(folder, "config/dev.exs")):
+                yield phoenix_app(folder, survey.text(folder, MIX_FILE), packages, _missing(survey, folder))
+
+    def start_commands(self, survey: Survey) -> Iterator[str]:
+        return (in_folder(app.folder, "mix phx.server") for app in self.find_apps(survey))
 
 
 def _projects(survey: Survey) -> Iterator[str]:

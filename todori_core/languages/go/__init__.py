@@ -99,6 +99,8 @@ class Go(GoSource):
     def find_checks(self, survey: Survey) -> Iterator[Check]:
         why = "go.mod is there"
         for folder in survey.packages("go.mod"):
+            if "/_" in f"/{folder}":  # Go's own way to set a folder aside, as in _examples
+                continue
             if not survey.which("go", folder):
                 yield GO_TEST.check(folder, why, "go is not installed. Install it from https://go.dev/dl.")
                 continue

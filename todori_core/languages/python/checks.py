@@ -18,7 +18,7 @@ from todori_core.languages.python.tools import (
     RUFF_FORMAT,
     UNITTEST,
 )
-from todori_core.languages.survey import FOREIGN_FOLDERS, Survey
+from todori_core.languages.survey import FOREIGN_FOLDERS, Survey, upwards
 from todori_core.languages.tool import Tool
 
 _MANIFESTS = (
@@ -129,6 +129,7 @@ class _Package:
         tests = [path for path in modules if _TEST_FILE.search(path)]
         wanted = self.section(PYTEST) or self._declared(PYTEST)
         tests = [path for path in tests if wanted or FOREIGN_FOLDERS.isdisjoint(path.split("/")[:1])]
+        tests = [path for path in tests if wanted or not self._is_vendored(path)]
         python = f"{self.python.command} "
         if tests and not wanted and self.survey.named(self.folder, "manage.py"):
             yield DJANGO.check(self.folder, "manage.py is there", prefix=python)
@@ -148,6 +149,13 @@ class _Package:
                 )
             elif wanted or not unseen:
                 yield check
+
+    def _is_vendored(self, path: str) -> bool:
+        """Whether it lies in a folder with a licence of its own, in a project that is not Python's."""
+        if self.survey.named(self.folder, *_MANIFESTS):
+            return False
+        folders = (posixpath.normpath(f"{self.folder}/{above}") for above in upwards(path)[1:-1])
+        return any(self.survey.named(folder, "LICEN[CS]E*", "COPYING*") for folder in folders)
 
     def _discovery(self, tests: list[str]) -> str:
         """unittest looks only into packages, and only for test*.py, unless it is told otherwise."""
