@@ -10,7 +10,7 @@ from benchmarks import tables, trackers
 from benchmarks.bench import Bench, open_bench
 
 USUAL = ("context", "speed", "hooks", "todoist", "sharing", "slicer", "scale", "files")
-SLOW = ("huge", "sprint")
+SLOW = ("bill", "huge", "sprint")
 PEERS_OF = dict.fromkeys(("context", "speed", "sharing"), trackers.PEERS) | {
     "todoist": (trackers.DOIST_SERVER,)
 }
@@ -23,7 +23,7 @@ PEERS_OF = dict.fromkeys(("context", "speed", "sharing"), trackers.PEERS) | {
 def main(parts: tuple[str, ...], write: bool, cpu: bool) -> None:
     """Measure Todori against its budgets. Exits 1 if one is missed, or a part fails.
 
-    With no part named, all run but the slow ones: huge and sprint.
+    With no part named, all run but the slow ones: bill, huge and sprint.
     """
     chosen = (*USUAL, *SLOW) if "all" in parts else parts or USUAL
     click.echo("Installing the plugin and the peers. The first time, that takes a few minutes.", err=True)

@@ -2,12 +2,17 @@
 
 import pytest
 
+from benchmarks.bill.prices import charges_for
 from tests.support import calculator
 from tests.support.model_request import byte_size
 from tests.support.repository import PLUGIN_ROOT
 from tests.support.team import builds, wait_for_closing
 
 SKILLS = sorted(folder.name for folder in (PLUGIN_ROOT / "skills").iterdir())
+
+
+def agent_prompt(agent):
+    return (PLUGIN_ROOT / "agents" / f"{agent}.md").read_text().split("---\n", 2)[2]
 
 
 def test_an_idle_conversation(bare_host):
@@ -32,7 +37,7 @@ def test_invoking_each_skill(host):
 
 @pytest.mark.parametrize("path", sorted((PLUGIN_ROOT / "agents").iterdir()), ids=lambda path: path.stem)
 def test_an_agents_prompt(path):
-    prompt = path.read_text().split("---\n", 2)[2]
+    prompt = agent_prompt(path.stem)
     assert prompt.startswith(f"You are {path.stem}")
     assert max(byte_size(prompt), path.stat().st_size) <= 2500
 
@@ -54,3 +59,17 @@ def test_the_main_threads_growth_per_story(host, where):
         wait_for_closing(host, terminal, "4 built", 180)
     opening, closing = host.model.requests_for("main")
     assert (closing.size - opening.size) / 4 <= 5000
+
+
+@pytest.mark.thorough
+def test_a_workers_requests_start_alike_for_every_story(host, calc, crew, sprint):
+    calc.commit({"CLAUDE.md": "Count in whole numbers.\n"})
+    calc.run("add", "Halve a number", "--column", "Sprint")
+    sprint(calc)
+    charges = charges_for(host.model.exchanges)
+    for agent in ("ae-builder", "ae-reviewer"):
+        first, second = (each for each in charges if (each.request.agent, each.request.turn) == (agent, 0))
+        assert second.read > byte_size(first.request.body["tools"]) / 4 + len(agent_prompt(agent)) / 4
+        assert "Count in whole numbers." in second.request.text
+        assert second.request.cwd == first.request.cwd != calc.root
+        assert "Recent commits" not in second.request.text and "Co-Authored-By" not in second.request.text

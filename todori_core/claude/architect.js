@@ -1,13 +1,13 @@
 // The architect may use the user's skills and MCP tools. A story that needs none should not pay for their
 // descriptions, and no skill may lead past the guard.
 
-const ARCHITECT = 'todori:ae-architect'
+export const ARCHITECT = 'todori:ae-architect'
 const UNGUARDED = { deny: "A skill that Todori's architect has forked may use no tool. Answer from what you know." }
 
 let skillsInUse = 0 // by an architect
 
 async function isArchitect($, e) {
-  if (!e.agentId) return (await $.env.get('TODORI_WORKER')) !== undefined // no other worker has skills
+  if (!e.agentId) return (await $.env.get('TODORI_WORKER')) === ARCHITECT
   return (await $.agent.list()).some(agent => agent.id === e.agentId && agent.type === ARCHITECT)
 }
 

@@ -32,6 +32,7 @@ def for_workbench(project: Project, workbench: Path) -> dict[str, Any]:
         "permissions": permissions,
         "sandbox": {"filesystem": {"allowWrite": writable}},
         "disabledMcpjsonServers": state.get("disabledMcpjsonServers", []),
+        "includeGitInstructions": False,  # no worker commits
     }
 
 

@@ -90,7 +90,7 @@ def _start(
     command = [find_claude(), "-p", *flags, *(part for pair in options.items() for part in pair)]
     inherited = {name: value for name, value in git.environment().items() if not name.startswith(_WITHHELD)}
     variables = {
-        "TODORI_WORKER": "1",
+        "TODORI_WORKER": roles.PREFIX + assignment.agent,
         "CLAUDE_ENV_FILE": str(worker_plugin.SHELL_SETUP),
         "BASH_DEFAULT_TIMEOUT_MS": str(BASH_TIMEOUT_SECONDS * 1000),  # a test run may take over two minutes
     }

@@ -1,0 +1,1 @@
+"""What the same work costs with Todori and without it."""
