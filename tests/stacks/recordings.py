@@ -54,7 +54,7 @@ class Recorder:
             "junit": junit,
             "output": _anywhere(report.output, report),
             "files": {
-                name: _anywhere(path.read_text(errors="replace"), report)
+                _anywhere(name, report): _anywhere(path.read_text(errors="replace"), report)
                 for name, path in files.items()
                 if path.is_file()
             },

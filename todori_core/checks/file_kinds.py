@@ -23,7 +23,7 @@ _DOCUMENTS = (
 )
 _ALSO_CHECKED = tuple(extension for language in LANGUAGES for extension in language.also_checked)
 _OTHER_SOURCE = (
-    *(".cs", ".fs", ".erl", ".swift", ".m", ".dart"),
+    *(".erl", ".swift", ".m", ".dart"),
     *(".zig", ".lua", ".pl", ".hs", ".clj", ".r", ".jl", ".sh", ".ps1"),
 )
 

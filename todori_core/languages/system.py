@@ -3,7 +3,7 @@
 from todori_core.languages.commands import ALWAYS, Commands, Launcher, Usage, each
 
 GENERATOR_SOURCES = ("migrations/*", "migrate/*", "*.po", "*.pot", "*.proto")
-SUPPRESSIONS = (r"\bswiftlint: *(disable|todo)|\bpragma warning disable|\bnolint|shellcheck disable",)
+SUPPRESSIONS = (r"\bswiftlint: *(disable|todo)|\bnolint|shellcheck disable",)
 _LAYOUT = "-o=PATH --output-file=PATH --no-wrap --no-location"
 
 COMMANDS = Commands(
@@ -37,12 +37,11 @@ COMMANDS = Commands(
         *each("apt, apt-get, aptitude, dnf, yum, zypper, brew, port, snap", "install, reinstall, remove"),
         *each("apt, apt-get, dnf, yum, brew", "upgrade, update, purge, uninstall"),
         *each("apk", "add, del, upgrade"),
-        *each("dotnet", "add package, tool install"),
         *each("dart pub, flutter pub", "add, get, upgrade"),
         *each("asdf, mise, nvm, pyenv, pod", "install"),
     ),
     publishers=(
-        *each("docker, docker image, docker compose, podman, helm, dotnet nuget", "push"),
+        *each("docker, docker image, docker compose, podman, helm", "push"),
         *each("gh pr", "create, merge, edit, close, reopen, comment, review, ready"),
         *each("gh issue", "create, edit, close, reopen, comment, delete"),
         *each("gh release, gh repo, gh gist", "create, edit, delete, upload, fork"),

@@ -7,6 +7,7 @@ from todori_core.languages.app import App
 from todori_core.languages.cpp import Cpp
 from todori_core.languages.deno import Deno
 from todori_core.languages.dependencies import ManifestReader
+from todori_core.languages.dotnet import DotNet
 from todori_core.languages.elixir import Elixir
 from todori_core.languages.go import Go
 from todori_core.languages.javascript import JavaScript
@@ -28,6 +29,7 @@ LANGUAGES: tuple[Language, ...] = (
     Php(),
     Ruby(),
     Jvm(),
+    DotNet(),
     Cpp(),
     Elixir(),
 )

@@ -16,7 +16,7 @@ from todori_core.workspace.project import Project
 
 JAVASCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
 _SOURCE_EXTENSIONS = (
-    *(".vue", ".svelte", ".scala", ".cs", ".swift", ".dart", ".lua"),
+    *(".vue", ".svelte", ".scala", ".swift", ".dart", ".lua"),
     *(extension for language in LANGUAGES for extension in language.extensions),
 )
 _TEST = re.compile(

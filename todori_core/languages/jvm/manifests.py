@@ -23,7 +23,7 @@ _ARTIFACTS = (
 _REPOSITORIES = ("repository", "pluginRepository")
 _OWN_VERSIONS = ("${project.version}", "${revision}")
 _QUOTE = "[\"']"
-_COORDINATES = rf"{_QUOTE}([\w.${{}}-]+:[\w.${{}}-]+)(?::([^\"'\s]*))?{_QUOTE}"
+_COORDINATES = rf"{_QUOTE}([\w.${{}}-]+:[\w.${{}}-]+)(?::([^\"'\s/]*))?{_QUOTE}"
 _NAMED_COORDINATES = rf"\bgroup\s*[:=]\s*{_QUOTE}(.+?){_QUOTE}\s*,\s*name\s*[:=]\s*{_QUOTE}(.+?){_QUOTE}"
 _PLUGIN = rf"\b(id|kotlin|plugin)\s*[(:=]?\s*{_QUOTE}([\w.-]+){_QUOTE}"
 _ADDRESS = rf"\b(?:url|setUrl|maven|ivy|from)\b[\s(:=]*(?:uri\s*\(\s*)?{_QUOTE}(\w+://[^\"']+)"
