@@ -22,7 +22,7 @@ let relay
 // - hasMessage: something has come that a model must read, such as the user's own words
 // - isOnHaiku: a skill began the turn, and so has moved it to Haiku
 // - needsUsersModel: what is left of that turn is more than relaying
-// - writesCriteria: the model has yet to draw a wish's criteria from the talk before it
+// - writesCriteria: the model has yet to draw a wish's criteria from the talk, which the user's model has cached
 let turn = {}
 
 const awaitedSteps = new Set() // the host's ids for steps in the background whose output the relay has read

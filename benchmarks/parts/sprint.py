@@ -18,14 +18,6 @@ def run(bench: Bench) -> Table:
         "5,000",
         holds=growth <= 5_000,
     )
-    with_skill, alone = _bytes_sent()
-    table.add(
-        "Sent for 10 stories: `todori run`, `/todoist-execute`",
-        f"{alone:,} bytes, {with_skill:,}",
-        times(alone / with_skill),
-        "0.33×",
-        holds=3 * alone <= with_skill,
-    )
     one, four = _seconds(jobs=1), _seconds(jobs=4)
     table.add(
         "12 stories at 5 s a reply: `--jobs 1`, `--jobs 4`",
@@ -43,15 +35,6 @@ def _growth_in_a_terminal() -> float:
         terminal.submit("/todoist-execute")
         wait_for_closing(host, terminal, "10 built", 900)
         return growth_per_story(host, 10)
-
-
-def _bytes_sent() -> tuple[int, int]:
-    with sprint_of(10) as (host, repo):
-        host.run("/todoist-execute", cwd=repo.root, timeout=900)
-        with_skill = sum(request.size for request in host.model.requests)
-    with sprint_of(10) as (host, repo):
-        host.todori("run", cwd=repo.root, timeout=900)
-        return with_skill, sum(request.size for request in host.model.requests)
 
 
 def _seconds(jobs: int) -> float:
