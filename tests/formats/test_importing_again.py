@@ -133,3 +133,24 @@ def test_a_new_subtask_reopens_what_was_finished_on_the_board(imported, repo):
     repo.run("done", "T1")
     report = imported("TODO.md", "- [ ] Ship\n  - [ ] Refund\n")
     assert (report["updated"], report["board"]["Refund"]["column"]) == (["T1"], "Backlog")
+
+
+@pytest.mark.parametrize(
+    "outline",
+    [
+        "- [ ] 1. Build {0}\n  - [ ] 1.1 Write unit tests\n",
+        "## Phase 1: {0}\n- [ ] T001 Build {0}\n- [ ] T002 Write unit tests\n",
+    ],
+)
+def test_a_title_that_comes_again_under_other_work_is_not_done(repo, imported, outline):
+    imported("tasks.md", outline.format("login"))
+    repo.run("done", "T2")
+    imported("tasks.md", outline.format("billing"))
+    tests = [task["status"] for task in repo.tasks().values() if task["title"] == "Write unit tests"]
+    assert tests == ["done", "pending"]
+
+
+def test_a_finished_task_stays_one_when_its_heading_is_renamed(repo, imported):
+    imported("tasks.md", "## Now\n- [ ] Sign in\n- [ ] Write tests\n")
+    repo.run("done", "T2")
+    assert imported("tasks.md", "## This week\n- [ ] Sign in\n- [ ] Write tests\n")["added"] == []

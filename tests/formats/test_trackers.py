@@ -268,6 +268,15 @@ def test_linear(imported):
     assert (report["format"], dropped["status"]) == ("Linear", "cancelled")
 
 
+def test_a_status_may_have_an_emoji_beside_it(imported):
+    board = imported("a.csv", "Task,Status\nOne,✅ Done\nTwo,In progress 🚧\nThree,Done?\n")["board"]
+    assert [task["status"] for task in board.values()] == ["done", "in-progress", "pending"]
+
+
+def test_gh_may_be_asked_for_little_more_than_titles(imported):
+    assert list(imported("a.json", [{"title": "Renew", "labels": []}])["board"]) == ["Renew"]
+
+
 def test_a_sheet_with_a_title_column(imported):
     board = imported("a.csv", "Title,Done,Hours\nOne,TRUE,2\nRead, then sign,FALSE,\n")["board"]
     assert {title: task["status"] for title, task in board.items()} == {

@@ -15,6 +15,10 @@ _SOURCES = {
     "description": {"body"}, "status": {"state", "closed", "closedAt"}, "tags": {"labels"},
     "assignee": {"assignees"}, "parent": {"parent"}, "depends_on": {"blockedBy"},
 }  # fmt: skip
+_OTHER_FIELDS = {
+    "title", "url", "author", "labels", "assignees", "milestone", "comments", "closed", "createdAt",
+    "updatedAt", "closedAt",
+}  # fmt: skip
 
 
 def _also(gh_name: str, api_name: str) -> Any:
@@ -72,10 +76,12 @@ class _Issue(Record):
 
 
 def is_issue(entry: Any) -> bool:
-    """Other tools' tasks have a status, or an id and none of these fields."""
+    """Other tools' tasks have a status, an id or some other field that gh never writes."""
     if not isinstance(entry, dict) or entry.keys() & {"status", "tasks"}:
         return False
-    return bool(entry.keys() & {"number", "state", "body"})
+    if entry.keys() & {"number", "state", "body"}:
+        return True
+    return "title" in entry and entry.keys() <= _OTHER_FIELDS
 
 
 def from_records(records: list[tuple[int, Any]]) -> Document:

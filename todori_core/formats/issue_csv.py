@@ -27,6 +27,7 @@ _JIRA_COMMENT = re.compile(
     r"(?P<time>\d[^;\n]{5,30}:\d\d[^;\n]{0,6});(?P<author>[^;\n]*);(?P<text>.*)", re.DOTALL
 )
 _GUARD_AGAINST_FORMULAS = re.compile(r"^'(?=[-+=@<>])")
+_SYMBOLS_AROUND = re.compile(r"^[^\w(]+|[^\w)?]+$")  # as in "✅ Done"
 _TICKS = dict.fromkeys(("true", "yes", "x", "1"), True) | dict.fromkeys(("", "false", "no", "0"), False)
 # The columns that each field of a task is read from.
 _SOURCES = {
@@ -236,6 +237,7 @@ def _key_of(name: str, named: dict[str, Stub]) -> str:
 
 
 def _status_named(name: str) -> Status | None:
+    name = _SYMBOLS_AROUND.sub("", name)
     if not name:
         return None
     return status_named(name) or issue_columns.STATUSES.get(folded(name).replace("\u2019", "'"))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from datetime import datetime, timedelta
 from difflib import SequenceMatcher
+from functools import cached_property
 from typing import NamedTuple
 
 _MAX_COMPARED = 20
@@ -33,9 +34,9 @@ class Matcher:
         """For a file whose ids, if any, are places in it. The surest evidence goes first."""
         self._pair(lambda trace: (trace.title, trace.place, trace.source_id))
         self._pair(lambda trace: (trace.title, trace.place))
-        self._pair(lambda trace: trace.source_id and (trace.title, trace.source_id))
-        self._pair(lambda trace: trace.title)
-        self._pair(lambda trace: _LEADING_NUMBER.sub("", trace.title))
+        self._pair(lambda trace: trace.source_id and (trace.title, trace.source_id), self._may_have_moved)
+        self._pair(lambda trace: trace.title, self._may_have_moved)
+        self._pair(_bare_title, self._may_have_moved)
         self._pair(_id_and_description, _may_follow)
         self._pair(lambda trace: trace.source_id, _is_reworded)
         is_same_file = self._is_same_file(self.known)
@@ -63,6 +64,28 @@ class Matcher:
         """As opposed to another one under its name."""
         return 2 * len(self.uuids) >= min(len(known), len(self.traces))
 
+    def _may_have_moved(self, old: Trace, new: Trace) -> bool:
+        """A finished "Write tests" is not the open one under another story that has replaced its own."""
+        if _may_follow(old, new):
+            return True
+        others, remaining = self._company[old.place]
+        if not others:
+            others, remaining = self._company[None]
+        return not others or 2 * remaining > others
+
+    @cached_property
+    def _company(self) -> dict[str | None, tuple[int, int]]:
+        """For an item whose title remains: how many others had its place, and how many of those remain.
+
+        The place None is the whole file.
+        """
+        titles = set(map(_bare_title, self.traces))
+        remains: dict[str | None, list[bool]] = defaultdict(list)
+        for old in self.known:
+            for place in (old.place, None):
+                remains[place].append(_bare_title(old) in titles)
+        return {place: (len(each) - 1, sum(each) - 1) for place, each in remains.items()}
+
     def _has_no_progress(self, old: Trace, new: Trace) -> bool:
         return not old.closed and _may_be_as_old(old, new) and self.is_untouched(old.uuid)
 
@@ -84,6 +107,10 @@ class Matcher:
                 if fits(candidates[index], trace):
                     self.uuids[trace.uuid] = candidates.pop(index).uuid
                     break
+
+
+def _bare_title(trace: Trace) -> str:
+    return _LEADING_NUMBER.sub("", trace.title)
 
 
 def _id_and_description(trace: Trace) -> Hashable:
