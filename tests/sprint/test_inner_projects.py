@@ -124,6 +124,13 @@ def test_a_plan_written_in_a_plain_subfolder_makes_no_project(repo):
     assert titles(Repository(repo.root / "web")) == ["Outer"]
 
 
+@pytest.mark.parametrize(("file", "at_the_root"), [("cart.js", ["First"]), ("package.json", [])])
+def test_the_first_plan_makes_a_project_only_beside_a_build_file(repo, file, at_the_root):
+    repo.write({"web/.todori/plans/wishlist.yaml": "", f"web/{file}": "{}"})
+    Repository(repo.root / "web").run("add", "First")
+    assert titles(repo) == at_the_root
+
+
 def test_a_renamed_project_is_told_where_its_board_is(repo):
     repo.write({"web/.todori/config.toml": ""})
     Repository(repo.root / "web").run("add", "Inner")

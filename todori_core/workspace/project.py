@@ -235,9 +235,13 @@ def _innermost_project(top: Path, folder: Path, common_dir: Path) -> str:
         elif os.path.isdir(own := top / prefix / ".todori"):
             outer_is_in_use = _has_board(common_dir, found) or os.path.isdir(top / found / ".todori")
             # The planning skill writes its plans wherever the conversation was started.
-            if not (outer_is_in_use and os.listdir(own) == ["plans"]):
+            if os.listdir(own) != ["plans"] or (not outer_is_in_use and _has_build_file(own.parent)):
                 found = prefix
     return found
+
+
+def _has_build_file(folder: Path) -> bool:
+    return any(os.path.exists(folder / marker) for marker in MARKERS if marker != ".todori")
 
 
 def _has_board(common_dir: Path, prefix: str) -> bool:
