@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from todori_core.errors import TodoriError
 from todori_core.planning import spec_text
 from todori_core.planning.spec.changes import Change
 from todori_core.planning.spec.files import SpecFile
@@ -154,6 +155,17 @@ def test_a_spreadsheet_gives_the_same_however_it_is_saved(text):
     assert split(text, "spec.CSV")[-1][:2] == ("FR-1", "Add, then pay")
 
 
+def test_a_quotation_left_open_swallows_no_rows():
+    with pytest.raises(TodoriError, match="line 2 is never closed"):
+        split('ID,Need\nFR-1,"Renew a loan\nFR-2,Pay a fee\n', "spec.csv")
+
+
+def test_a_bar_in_a_cell_loses_no_text():
+    row = split("| ID | Need | Status |\n|-|-|-|\n| FR-1 | Export as csv | json | Open |\n")[-1]
+
+    assert (row.id, row.text, row.status) == ("FR-1", "Export as csv json Open", "")
+
+
 def test_a_first_row_that_is_no_header_needs_a_story_too():
     assert [row.kind for row in split("Renew a loan,High\nPay a fee,High\n", "spec.csv")] == ["row", "row"]
 
@@ -161,6 +173,8 @@ def test_a_first_row_that_is_no_header_needs_a_story_too():
 @settings(max_examples=200, derandomize=True)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.sampled_from(["md", "csv", "feature"]))
 def test_every_line_with_words_is_in_a_passage_with_an_id_of_its_own(text, suffix):
+    if suffix == "csv":
+        text += '\n"Last"'  # closes a quotation that is open
     passages = split(text, f"spec.{suffix}")
 
     held = {line for passage in passages for line in range(passage.line, passage.end_line + 1)}

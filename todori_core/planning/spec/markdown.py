@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
@@ -56,6 +57,9 @@ def _parse(lines: list[str]) -> list[SyntaxTreeNode]:
             if is_closed:
                 lines[end - 1] = ""
             tokens = parser.parse("\n".join(lines))
+    for token in tokens:
+        if token.type == "tr_open" and token.map:
+            token.meta["source"] = lines[token.map[0]]
     return SyntaxTreeNode(tokens).children
 
 
@@ -132,12 +136,23 @@ def _table(node: SyntaxTreeNode) -> list[Block]:
         if rows and _is_struck(longest):
             struck.append(Block("struck", " ".join(map(_source, row.children)), *_span(row)))
         else:
-            rows.append(Row([" ".join(_lines(cell)) for cell in row.children], *_span(row)))
+            rows.append(Row(_cells(row), *_span(row)))
     blocks = table_blocks(rows[0], rows[1:])
     siblings = blocks[0].children if blocks and blocks[0].kind == "header" else blocks
     siblings += struck
     siblings.sort(key=lambda block: block.line)
     return blocks
+
+
+def _cells(row: SyntaxTreeNode) -> list[str]:
+    """Markdown drops the cells past the header's, which a bar in a text makes."""
+    cells = [" ".join(_lines(cell)) for cell in row.children]
+    written = escapedSplit(row.meta["source"].lstrip("> \t").removeprefix("|"))
+    dropped = [cell.strip() for cell in written[len(cells) :] if cell.strip()]
+    if not dropped:
+        return cells
+    # The columns have shifted, so none of this is put where it would pass for a status.
+    return [""] * len(cells) + cells + dropped
 
 
 def _ending_at(end_line: int, blocks: list[Block]) -> list[Block]:

@@ -36,13 +36,16 @@ class Row(NamedTuple):
 
 def read_spreadsheet(text: str) -> list[Block]:
     """Raises csv.Error. What stands above the header, such as a title, is kept too."""
-    reader = csv.reader(io.StringIO(text), delimiter=_delimiter(text), skipinitialspace=True)
+    # The empty line at the end is a row of its own, unless a quotation is still open.
+    reader = csv.reader(io.StringIO(f"{text}\n\n"), delimiter=_delimiter(text), skipinitialspace=True)
     rows, line = [], 1
     for cells in reader:
         row = Row([" ".join(cell.split()) for cell in cells], line, reader.line_num)
         if row.filled and not row.filled[0].startswith("```"):
             rows.append(row)
         line = reader.line_num + 1
+    if cells:
+        raise csv.Error(f"a quotation mark in the row at line {row.line} is never closed")
     header = _header_index(rows)
     if header is None:
         return table_blocks(None, rows)
