@@ -104,6 +104,8 @@ def test_a_written_test_is_known_by_its_ctest_name(code, listfile, own, other):
     [
         ("a.c", "struct point origin(void)", "return (struct point){0};"),
         ("a.c", "void *find(void)", "return 0;"),
+        ("a.c", "SHOP_API(long) count(void)", "return 0;"),
+        ("a.c", "SHOP_API void clear(void)", "return;"),
         ("a.cpp", "Cart::Cart() : size(1)", "return;"),
         ("a.cpp", "auto clear() -> void", "return;"),
         ("a.cpp", "const std::string &Cart::name() const", "return *new std::string();"),
@@ -112,6 +114,10 @@ def test_a_written_test_is_known_by_its_ctest_name(code, listfile, own, other):
 )
 def test_an_emptied_function_returns_nothing(path, head, statement):
     assert emptied(path, f"{head} {{ old(); }}") == f"{head} {{ if (1) {{ {statement} }} {{ old(); }}}}"
+
+
+def test_a_macro_for_a_loop_is_no_function():
+    assert emptied("a.c", "int sum(list *all) {\n each(item, all) { add(item); }\n}").count("return") == 1
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.checks.helpers import found
+from tests.checks.helpers import found, run
 
 LAYOUTS = {
     "GNU's name for the tests": ({"Makefile": "all: a.o\ncheck: all\n"}, ["make check"]),
@@ -23,3 +23,9 @@ LAYOUTS = {
 def test_only_the_projects_own_checks_are_found(repo, files, starts):
     repo.write(files)
     assert [" ".join(check.command.split()[:2]) for check in found(repo).values()] == starts
+
+
+def test_a_target_whose_program_is_absent_says_so(repo):
+    repo.write({"Makefile": "lint:\n\tno-such-linter src\n"})
+    result = run(repo)["lint"]
+    assert result.status == "missing" and "no-such-linter" in result.inconclusive

@@ -16,12 +16,15 @@ from todori_core.languages.check import Check, Step
 from todori_core.languages.reports import Report, tidy_text
 from todori_core.languages.survey import read_json
 from todori_core.languages.table import LANGUAGES, TOOLS
+from todori_core.languages.targets import MAKE_LACKS_A_TOOL
 from todori_core.text import one_line
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.processes import NOT_FOUND, Finished, run_process
 
 _STEP_END = re.compile(r"\n::todori-step-ended((?: \d+)+)\n")
-_MISSING_TOOL = "|".join(form for language in LANGUAGES for form in language.missing_tool_forms)
+_MISSING_TOOL = "|".join(
+    [MAKE_LACKS_A_TOOL, *(form for language in LANGUAGES for form in language.missing_tool_forms)]
+)
 _REPORT_VARIABLES = {
     name: value for language in LANGUAGES for name, value in language.report_variables.items()
 }

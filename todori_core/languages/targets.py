@@ -11,6 +11,7 @@ RECIPE_FILES = {
     "just": ("justfile", "Justfile", ".justfile"),
     "make": ("GNUmakefile", "makefile", "Makefile"),
 }
+MAKE_LACKS_A_TOOL = r"^make.*: \*\*\* .*Error 127$"  # it ends with 2 itself, whatever has failed
 _TARGETS: dict[Kind, tuple[str, ...]] = {"lint": ("lint",), "tests": ("test", "tests")}
 _GNU_TESTS = "check"  # beside a language's own checks, it is as likely to be a linter
 _MAKE_RULE = re.compile(r"(?m)^([\w./ -]+?) *::?(?![:=])")

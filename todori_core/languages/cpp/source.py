@@ -16,6 +16,12 @@ _GOOGLE_MACROS = ("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P")
 # Those of Catch2 and doctest, which give a test its title in quotes.
 _TITLED_MACROS = ("TEST_CASE", "TEST_CASE_METHOD", "TEST_CASE_FIXTURE", "TEMPLATE_TEST_CASE", "SCENARIO")
 _STARTING_A_FRAMEWORK = ("RUN_ALL_TESTS", "Catch", "doctest")
+# In `class API Cart`, `API int add(` and `API(int) add(`. The groups are what the grammar cannot read.
+_EXPORT_MACROS = (
+    rb"\b(?:class|struct) ([A-Z][A-Z\d_]+)(?= +(?!final\b)\w+\s*(?:final\s*)?[:{])",
+    rb"(?m)^ *([A-Z][A-Z\d_]+)(?= +[\w:<>]+[ *&]+[\w:]+ ?\()",
+    rb"(?m)^([A-Z][A-Z\d_]+\()[\w *]+(\))(?= +\w+ ?\()",
+)
 _DEFINING = ("add_executable", "add_test")
 _PROGRAM = "main"  # the name of a test that is a whole file
 # A file's place is one of these, or else the names of the CTest tests that run it, each on a line.
@@ -28,7 +34,7 @@ class CppSource(Language):
     def parse(self, path: str, source: bytes) -> Node:
         import tree_sitter_cpp
 
-        return parse_with(tree_sitter_cpp.language(), source)
+        return parse_with(tree_sitter_cpp.language(), _without_export_macros(source))
 
     def is_test_file(self, path: str) -> bool:
         stem = PurePosixPath(path).stem
@@ -104,9 +110,12 @@ class CppSource(Language):
         return {(field_text(statement, "path"), "")} if statement.type == "preproc_include" else None
 
     def find_functions(self, root: Node) -> Iterator[Node]:
+        """Not one inside another, which is as a rule a macro for a loop."""
+        end = 0
         for node in walk(root):
             body = node.child_by_field_name("body") if node.type == "function_definition" else None
-            if body and body.type == "compound_statement" and _name_of(node):
+            if body and body.type == "compound_statement" and _name_of(node) and node.start_byte >= end:
+                end = node.end_byte
                 yield node
 
     def empty(self, path: str, function: Node, number: int) -> list[Edit]:
@@ -122,6 +131,16 @@ class CppSource(Language):
 
     def unloadable_source(self, message: str) -> str:
         return f"#error {message}\n"
+
+
+def _without_export_macros(source: bytes) -> bytes:
+    """Spaces stand in their place, so that all else stays where it is."""
+    plain = bytearray(source)
+    for form in _EXPORT_MACROS:
+        for found in re.finditer(form, source):
+            for start, end in found.regs[1:]:
+                plain[start:end] = b" " * (end - start)
+    return bytes(plain)
 
 
 def _subject_of(command: list[str]) -> str:
@@ -158,7 +177,8 @@ def _return_of_nothing(path: str, function: Node) -> str:
         return f"return *new {returned}{'*' * len(around[:-1])}();"
     if returned in ("", "void") and not around:
         return "return;"
-    in_c = "return 0;" if around else f"return ({returned}){{0}};"
+    is_number = any(child.type in ("primitive_type", "sized_type_specifier") for child in function.children)
+    in_c = "return 0;" if around or is_number else f"return ({returned}){{0}};"
     if path.endswith(".h"):
         return f"\n#ifdef __cplusplus\nreturn {{}};\n#else\n{in_c}\n#endif\n"
     return in_c if path.endswith(".c") else "return {};"
