@@ -250,6 +250,11 @@ def test_an_epic_hands_its_order_to_its_stories_and_is_never_built(repo, importe
     assert planned == ["Sign in", "Renew", "Endpoint", "Fines"]
 
 
+def test_a_story_is_tagged_with_an_epic_that_the_export_left_out(imported):
+    rows = "Summary,Issue key,Issue Type,Parent,Parent summary\nRenew,L-2,Story,10001,Loans\n"
+    assert imported("a.csv", rows)["board"]["Renew"]["tags"] == ["Loans", "story"]
+
+
 def test_the_sub_issues_of_an_epic_on_github_are_units(imported):
     issues = [
         {"number": 1, "title": "Loans", "labels": ["Epic"]},

@@ -35,7 +35,7 @@ def make_stories_units(
             by_key[key].values["status"] = "deferred"
     if count := sum(map(len, stories_of.values())):
         units = counted(count, "story of an epic is a unit", "stories of epics are units")
-        document.notes.append(f"{units}, tagged with the epic. An open epic with no work left is deferred.")
+        document.notes.append(f"{units}, tagged with the epic. An open epic of only stories is deferred.")
 
 
 def _is_epic(parent: Stub | None, below: list[Stub], children: dict[str, list[Stub]]) -> bool:
@@ -45,8 +45,9 @@ def _is_epic(parent: Stub | None, below: list[Stub], children: dict[str, list[St
 
 
 def _tie_to_epic(story: Stub, epic: Stub | None) -> None:
-    """An epic that is not in the file is known only by the name that the story has for it."""
-    title = name = story.parent or ""
+    """An epic that is not in the file is known only by what the story's row says of it."""
+    name = story.parent or ""
+    title = story.values["details"].get("jira", {}).get("parent summary", name)
     if epic:
         title = epic.values["title"]
         name = epic.values["details"].get("source_id", title)
