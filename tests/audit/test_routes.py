@@ -53,7 +53,7 @@ def test_routes_from_nexts_layout(repo, board, path, description, expected):
 def test_a_loader_is_part_of_its_page(repo, board):
     loader = "src/routes/cart/+page.server.ts"
     repo.commit({loader: "", "src/routes/cart/+page.svelte": ""})
-    assert routes.visible(Imports(Git(repo.root), "HEAD"), [loader]) == [loader]
+    assert routes.visible(Imports(Git(repo.root), "HEAD"), [loader], []) == [loader]
     assert chosen(repo, board, App(".", "sveltekit", ""), loader) == ["/cart"]
 
 
@@ -70,7 +70,11 @@ def test_logic_and_tests_are_no_ui(repo):
         "app/docs/page.tsx": "",
     }
     repo.commit(files)
-    assert routes.visible(Imports(Git(repo.root), "HEAD"), list(files)) == ["main.ts", "app/docs/page.tsx"]
+    shown = routes.visible(Imports(Git(repo.root), "HEAD"), list(files), [])
+    assert shown == [
+        "main.ts",
+        "app/docs/page.tsx",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from todori_core.app import env_files
-from todori_core.app.trouble import SETTINGS_FILE, failure_of
+from todori_core.app.trouble import MEND_START, failure_of
 from todori_core.checks.variables import tool_variables
 from todori_core.languages.app import App
 from todori_core.languages.databases import databases_in_variables
@@ -12,8 +12,6 @@ from todori_core.languages.reports import tidy_text
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.processes import environment, run_process
 from todori_core.workspace.redaction import hide_secrets
-
-MEND_START = f"Mend that, or give it what it lacks under [dev_variables] in {SETTINGS_FILE}."
 
 
 class CopiedApp:
@@ -24,8 +22,8 @@ class CopiedApp:
         self.checkout, self.app, self.spare = checkout, app, spare
         self.folder = checkout.root / app.folder
         self.exported = tool_variables(checkout, app.folder, python_environment)
-        self._env_files = env_files.env_files(checkout.root, app.folder)
-        for path in self._env_files:
+        self.env_files = env_files.env_files(checkout.root, app.folder)
+        for path in self.env_files:
             env_files.rewrite(path, checkout.relocation.apply)
         self._settle_databases_named_twice()
         self.export(dict(app.variables))
@@ -33,7 +31,7 @@ class CopiedApp:
     @property
     def variables(self) -> dict[str, str]:
         values: dict[str, str] = {}
-        for path in self._env_files:
+        for path in self.env_files:
             values |= env_files.values_in(path)
         return values | environment() | self.exported
 
@@ -49,7 +47,7 @@ class CopiedApp:
         for name, value in self.variables.items():
             if old in value:
                 self.exported[name] = value.replace(old, new)
-        for path in self._env_files:  # an application may let these win over its environment
+        for path in self.env_files:  # an application may let these win over its environment
             env_files.rewrite(path, lambda text: text.replace(old, new))
 
     def ask(self, command: str) -> str:
@@ -72,7 +70,7 @@ class CopiedApp:
     def _settle_databases_named_twice(self) -> None:
         """Prisma reads only `.env`, and Next lets `.env.local` win. All must open the one that is checked."""
         winning = self.variables
-        for path in self._env_files:
+        for path in self.env_files:
             for name, value in env_files.values_in(path).items():
                 if value != winning[name] and databases_in_variables({name: value}):
                     self.exported[name] = winning[name]

@@ -2,37 +2,65 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from todori_core.app.copied import CopiedApp
 from todori_core.app.trouble import SETTINGS_FILE, SetUpError
-from todori_core.languages.databases import DatabaseFile, DatabaseServer, database_at
+from todori_core.languages.databases import DatabaseFile, DatabaseServer, database_at, databases_in_variables
 from todori_core.text import one_line
 from todori_core.workspace.temporary import digest
 
 _BESIDE_A_DATABASE = ("", "-wal", "-journal")
 
 
-def isolate_databases(copy: CopiedApp, given: Mapping[str, str]) -> None:
-    """Copy what can be copied, and raise SetUpError for the rest. `given` is the setting `dev_variables`."""
+@contextmanager
+def own_databases(copies: list[CopiedApp], given: Mapping[str, str]) -> Iterator[None]:
+    """Copy what can be copied, and raise SetUpError for the rest. `given` is the setting `dev_variables`.
+
+    A language may also stop a connection while the application runs. It then writes the driver's name
+    to the file `refused` in $TODORI_APP_SPARE.
+    """
+    refusal = copies[0].spare / "refused"
+    try:
+        for copy in copies:
+            copy.exported["TODORI_APP_SPARE"] = str(copy.spare.resolve())
+            copy.exported["TODORI_APP_CHECKOUT"] = str(copy.checkout.top.resolve())
+            copy.exported["TODORI_APP_DATABASES"] = "\n".join(_given_names(given))
+            _isolate(copy, given)
+        yield
+    except SetUpError:
+        if not refusal.exists():
+            raise
+    if refusal.exists():  # it is the cause of whatever else has failed
+        named = [
+            found
+            for found in databases_in_variables(copies[0].variables)
+            if isinstance(found, DatabaseServer)
+        ]
+        unknown = DatabaseServer(refusal.read_text(encoding="utf-8"), "")
+        raise _server_trouble(next((found for found in named if not _is_given(found, given)), unknown))
+
+
+def _isolate(copy: CopiedApp, given: Mapping[str, str]) -> None:
     databases = copy.app.find_databases(copy)
     outside = [found for found in databases if isinstance(found, DatabaseFile) and not _is_ours(copy, found)]
     if outside:
-        for file in outside:
+        for file in dict.fromkeys(outside):
             _point_to_a_copy(copy, file)
         databases = copy.app.find_databases(copy)
     for database in databases:
         if isinstance(database, DatabaseServer):
             if not _is_given(database, given):
-                raise server_trouble(database)
+                raise _server_trouble(database)
         elif _is_ours(copy, database):
             _fetch_if_absent(copy, database)
         else:
             raise _file_trouble(database)
 
 
-def given_names(given: Mapping[str, str]) -> list[str]:
+def _given_names(given: Mapping[str, str]) -> list[str]:
     """The names of the databases on servers that the user has set aside for Todori."""
     names = []
     for variable, value in given.items():
@@ -44,7 +72,7 @@ def given_names(given: Mapping[str, str]) -> list[str]:
     return [name for name in names if name]
 
 
-def server_trouble(database: DatabaseServer) -> SetUpError:
+def _server_trouble(database: DatabaseServer) -> SetUpError:
     described = " ".join(filter(None, [database.kind, "database", database.name]))
     if database.host:
         described += f" on {database.host}"
@@ -69,7 +97,7 @@ def _is_given(database: DatabaseServer, given: Mapping[str, str]) -> bool:
     """The same name on another host is another database, as when the app does not read the variable."""
     for variable, value in given.items():
         spare = database_at(value, variable)
-        if database.name not in given_names({variable: value}):
+        if database.name not in _given_names({variable: value}):
             continue
         if not isinstance(spare, DatabaseServer) or _machine(spare.host) == _machine(database.host):
             return True

@@ -1,21 +1,75 @@
 """Which web applications a project has."""
 
-from todori_core.languages.app import App
+import re
+from dataclasses import replace
+
+from todori_core.languages.app import App, databases_by_variables
+from todori_core.languages.python.asking import APP_VARIABLES
 from todori_core.languages.static_pages import find_static_pages
-from todori_core.languages.table import find_apps
+from todori_core.languages.survey import Survey
+from todori_core.languages.table import TOOLBOX, find_apps
+from todori_core.languages.toolbox import links
 from todori_core.workspace.project import Project
 from todori_core.workspace.survey import ProjectSurvey
 
 
-def apps_of(project: Project) -> list[App]:
+def apps_of(project: Project, survey: Survey | None = None) -> list[App]:
     """None if the settings turn the UI off. A command from the settings serves the whole project."""
     command = project.settings.dev_command
     if command is False:
         return []
-    survey = ProjectSurvey(project)
-    apps = find_apps(survey, "")
-    if not command:
-        return apps or find_static_pages(survey)
-    framework = apps[0].framework if len(apps) == 1 else ""
-    templates = tuple(ending for app in apps for ending in app.templates)
-    return [App(".", framework, command, templates=templates, parts=tuple(apps))]
+    survey = survey or ProjectSurvey(project)
+    found = find_apps(survey, "")
+    apps = [app for app in found if not _only_bundles_for_another(survey, app, found)]
+    if command:
+        return [_served_by(command, apps)]
+    return apps or find_static_pages(survey)
+
+
+def apps_with_pages(project: Project, survey: Survey | None = None) -> list[App]:
+    """Without those that have no template, and so are only an API."""
+    survey, apps = survey or ProjectSurvey(project), []
+    for app in apps_of(project, survey):
+        is_known_by_templates = app.templates and not project.settings.dev_command
+        if not is_known_by_templates or any(
+            path.endswith(app.templates) for path in survey.below(app.folder)
+        ):
+            apps.append(app)
+    return apps
+
+
+def _only_bundles_for_another(survey: Survey, app: App, found: list[App]) -> bool:
+    """As Vite does for Laravel, Rails or Django, which serve the pages."""
+    if app.framework != "vite" or survey.named(app.folder, "index.html"):
+        return False
+    return any(other.templates and other.folder == app.folder for other in found)
+
+
+def _served_by(command: str, apps: list[App]) -> App:
+    """The migration and the question for the database must get the variables that the command sets."""
+    assigned, parts = _variables_set_by(command), []
+    for app in apps:
+        part = replace(app, variables={**app.variables, **assigned})
+        if app.missing:  # the command may find it elsewhere, where it cannot be asked
+            part = replace(part, migrate="", find_databases=databases_by_variables, find_routes=None)
+        parts.append(part)
+    return App(
+        ".",
+        apps[0].framework if len(apps) == 1 else "",
+        command,
+        variables={**APP_VARIABLES, **assigned},
+        templates=tuple(ending for app in apps for ending in app.templates),
+        parts=tuple(parts),
+    )
+
+
+def _variables_set_by(command: str) -> dict[str, str]:
+    variables = {}
+    for link in links(command):
+        parsed = TOOLBOX.simple_command(link)
+        for word in parsed.words if parsed else ():
+            if assignment := re.fullmatch(r"([A-Z][A-Z\d_]*)=([^$`]*)", word):
+                variables[assignment[1]] = assignment[2]
+    if settings := re.search(r"--settings[= ]([\w.]+)", command):
+        variables["DJANGO_SETTINGS_MODULE"] = settings[1]
+    return variables

@@ -11,9 +11,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from todori_core.app.browser.login import Login
-from todori_core.app.copied import MEND_START, CopiedApp
-from todori_core.app.databases import isolate_databases
-from todori_core.app.trouble import SETTINGS_FILE, SetUpError, exception_in, failure_of, with_sandbox_advice
+from todori_core.app.copied import CopiedApp
+from todori_core.app.databases import own_databases
+from todori_core.app.trouble import (
+    MEND_START,
+    SETTINGS_FILE,
+    DataError,
+    SetUpError,
+    exception_in,
+    failure_of,
+    with_sandbox_advice,
+)
 from todori_core.languages.app import App
 from todori_core.languages.python.environment import find_environment
 from todori_core.languages.reports import tidy_text
@@ -21,6 +29,7 @@ from todori_core.workspace.checkouts.equipping import EquipError
 from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.processes.serving import HOST, ServerError, serving
 from todori_core.workspace.project import Project
+from todori_core.workspace.redaction import hide_secrets
 from todori_core.workspace.survey import ProjectSurvey
 
 _HOST_REFUSED = (400, 403, 421)
@@ -44,6 +53,10 @@ class RunningApp:
         """A private folder that goes when the application stops."""
         return self.copies[0].spare
 
+    @property
+    def has_env_file(self) -> bool:
+        return any(copy.env_files for copy in self.copies)
+
     def safe_text(self, text: str) -> str:
         """Something that the server or a page said, fit for a brief, a comment or the report."""
         return self.copies[0].safe_text(self.login.hidden_in(text))
@@ -52,6 +65,10 @@ class RunningApp:
         """The exception that the server reported while its log grew from one size to another, or nothing."""
         output = _read_log(self.log, start, end)
         return exception_in(self.safe_text(output)) if output else ""
+
+    def output_since(self, start: int) -> str:
+        """What the server has printed since its log had this size."""
+        return self.safe_text(_read_log(self.log, start))
 
     def listed_routes(self) -> list[str]:
         """Its pages, with * for a dynamic part, as far as the framework can list them."""
@@ -72,7 +89,10 @@ def running_app(
     """
     login = _saved_login(project)
     with copied_app(project, commit, app, may_install=may_install) as copies:
-        _migrate_and_seed(project, copies)
+        try:
+            _migrate_and_seed(project, copies)
+        except SetUpError as error:
+            raise DataError(error.cause, error.next_step, error.output) from None
         # A command from the settings runs in the root, and may start any of the applications.
         copy, variables = copies[0], _variables_of_all(copies)
         command, folder = copy.checkout.relocation.apply(app.command), copy.checkout.root / app.folder
@@ -113,11 +133,12 @@ def copied_app(
             for part, environment in zip(parts, environments, strict=True):
                 copy = CopiedApp(checkout, part, environment, Path(spare))
                 copy.export(given)
-                isolate_databases(copy, given)
                 copies.append(copy)
-            yield copies
+            with own_databases(copies, given):
+                yield copies
     except EquipError as error:
         output = error.cause.partition("\n")[2]
+        output = hide_secrets(output, [project.root])
         raise failure_of(f"the {error.command} command failed", output, error.next_step) from None
 
 

@@ -7,10 +7,11 @@ from todori_core.errors import TodoriError
 from todori_core.text import one_line
 
 SETTINGS_FILE = ".todori/config.toml"
+MEND_START = f"Mend that, or give the app what it lacks under [dev_variables] in {SETTINGS_FILE}."
 _LONGEST = 400
 _TRACEBACK = "Traceback (most recent call last):"
 # How Node, Ruby, PHP, Java, Elixir and Go begin the line that names an exception.
-_EXCEPTION = re.compile(r"(Error|Exception)( \[\w+\])?(:| \(|\)$)|^\*\* \(|^panic: |SQLSTATE\[")
+_EXCEPTION = re.compile(r"(Error|Exception)( \[\w+\])?(:| \(|\)$)|\*\* \(|^panic: |SQLSTATE\[")
 
 
 class SetUpError(TodoriError):
@@ -22,6 +23,10 @@ class SetUpError(TodoriError):
     def __init__(self, cause: str, next_step: str, output: str = "") -> None:
         super().__init__(cause, next_step)
         self.output = output
+
+
+class DataError(SetUpError):
+    """The command that migrates or seeds has failed."""
 
 
 def failure_of(what_happened: str, output: str, mend: str) -> SetUpError:

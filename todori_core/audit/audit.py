@@ -4,7 +4,7 @@ import time
 
 from todori_core.audit import briefs, memo, queue, triage, verdicts
 from todori_core.audit.grading import Grader
-from todori_core.audit.judging import review_from_sprint
+from todori_core.audit.judging import review_from_sprint, shows_nothing
 from todori_core.audit.scope import Scopes
 from todori_core.audit.state import Audit, History, Scope
 from todori_core.audit.subjects import conditions, subject, wording
@@ -109,7 +109,7 @@ class _Run:
         known = (History.load(self.project, self.board) or History()).reviews.get(ticket.task.id)
         if known and known["subject"] == about:
             verdicts.judge(self.scopes, self.audit, ticket, known)
-        elif case["faults"] or (case["doubts"] and not case["to_judge"]):
+        elif case["faults"] or shows_nothing(case) or (case["doubts"] and not case["to_judge"]):
             verdicts.judge(self.scopes, self.audit, ticket, None)
         elif not case["to_judge"]:
             build = builds.load(self.board, ticket.task.number)

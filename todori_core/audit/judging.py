@@ -1,7 +1,7 @@
 """What is left for a reviewer to judge, once code has established all that it can."""
 
 from todori_core.audit.scope import Scopes
-from todori_core.audit.state import Case, Evidence, Result, Review
+from todori_core.audit.state import NOT_SEEN, Case, Evidence, Result, Review
 from todori_core.audit.subjects import subject
 from todori_core.memory import builds
 from todori_core.memory.builds import Build
@@ -12,6 +12,12 @@ from todori_core.workers.ticket import AUTHOR, Ticket
 def can_pass(case: Case) -> bool:
     """Whether code has found nothing that bars a pass. Only then are its proofs replayed."""
     return not case["faults"] and not case["doubts"]
+
+
+def shows_nothing(case: Case) -> bool:
+    """Whether the ticket has pages, and none of them could be seen. A reviewer could not pass it."""
+    is_unseen = any(doubt.startswith(NOT_SEEN) for doubt in case["doubts"])
+    return is_unseen and not any(shot["image"] and not shot["doubt"] for shot in case["shots"])
 
 
 def reasons_to_judge(scopes: Scopes, ticket: Ticket, case: Case) -> list[str]:
@@ -63,6 +69,8 @@ def method_text(result: Result) -> str:
         sentences.append(f"Judged by a reviewer: {'; '.join(case['to_judge'])}.")
     elif case["faults"]:
         sentences.append("Code failed it, so no reviewer was paid.")
+    elif shows_nothing(case):
+        sentences.append("Nothing could be seen, so no reviewer was paid.")
     elif result["outcome"] == "passed":
         sentences.append("Nothing was left to judge.")
     return " ".join(sentences)

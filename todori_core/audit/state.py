@@ -11,6 +11,7 @@ from todori_core.workers.stored import Stored
 Outcome = Literal["passed", "failed", "unverified"]
 # How a ticket's files are known. The last three are guesses.
 Source = Literal["built", "elsewhere", "commits", "planned", "diff", "located", "none"]
+NOT_SEEN = "UI not verified:"  # how a doubt about a ticket's pages begins
 
 
 class Scope(TypedDict):

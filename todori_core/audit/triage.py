@@ -2,7 +2,7 @@
 
 from todori_core.audit import memo, queue
 from todori_core.audit.judging import was_judged
-from todori_core.audit.state import Audit, History, Request, Result, Smoke, TestOutcomes
+from todori_core.audit.state import NOT_SEEN, Audit, History, Request, Result, Smoke, TestOutcomes
 from todori_core.board import moves, queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id
@@ -102,7 +102,8 @@ def _summary(board: Board, results: list[Result], passes: list[Smoke]) -> list[s
 
 def _card(result: Result) -> list[str]:
     first, *others = result["reasons"]
+    limit = 800 if first.startswith(NOT_SEEN) else 240  # room for the server's exception, and the mend
     return [
         f"{task_id(result['task'])} {_LABELS[result['outcome']]}: {one_line(result['title'], 60)}",
-        f"  {one_line(first, 240)}{f' (+{len(others)} more)' if others else ''}",
+        f"  {one_line(first, limit)}{f' (+{len(others)} more)' if others else ''}",
     ]

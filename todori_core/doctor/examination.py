@@ -22,6 +22,7 @@ CHECKS: dict[str, Callable[[Project], Iterator[Finding]]] = {
     "board": project_state.board,
     "checks": project_state.checks,
     "browser": programs.browser,
+    "app": programs.apps,
     "Todoist": project_state.todoist,
     "log": project_state.log,
 }

@@ -53,3 +53,13 @@ class App:
     find_routes: Callable[[AppCopy], list[str]] | None = field(default=None, compare=False)
     # For a command from the settings: the applications that were found, any of which it may start.
     parts: tuple["App", ...] = ()
+
+    @property
+    def may_have_data(self) -> bool:
+        return self.find_databases is not no_databases
+
+    def is_migrated(self, setting: str | bool) -> bool:
+        """Whether any command migrates its database, given the setting `migrate`."""
+        if setting != "":
+            return bool(setting)
+        return any(part.migrate for part in self.parts or (self,))

@@ -1,8 +1,9 @@
-"""What the planner must know of this project before it writes a plan: that it is new, or lacks checks."""
+"""What the planner must know of this project: that it is new, lacks checks or has data."""
 
 import re
 from fnmatch import fnmatchcase
 
+from todori_core.app.finding import apps_with_pages
 from todori_core.checks.detection import checks_in
 from todori_core.checks.file_kinds import has_code
 from todori_core.languages.survey import Survey
@@ -21,7 +22,7 @@ _MOST_FILES = 8
 
 
 def set_up_advice(project: Project) -> list[str]:
-    """Empty for a project whose tests Todori can run as it is."""
+    """Empty for a project whose tests Todori can run as it is, and that has no pages with data."""
     survey = ProjectSurvey(project)
     if not has_code(survey.files):
         return render("planning/new_product.j2", has_uv=bool(survey.which("uv", "."))).splitlines()
@@ -31,7 +32,16 @@ def set_up_advice(project: Project) -> list[str]:
     if wrapper or not tests or any(check.missing for check in tests):
         sources = _files_like(survey, _WHERE_COMMANDS_ARE)
         lines += render("planning/find_checks.j2", tests=tests, wrapper=wrapper, sources=sources).splitlines()
-    return lines
+    return lines + _advice_on_data(project, survey)
+
+
+def _advice_on_data(project: Project, survey: Survey) -> list[str]:
+    settings = project.settings
+    apps = [app for app in apps_with_pages(project, survey) if app.may_have_data]
+    if not apps:
+        return []
+    is_migrated = any(app.is_migrated(settings.migrate) for app in apps)
+    return render("planning/app_data.j2", is_migrated=is_migrated, seed=settings.seed).splitlines()
 
 
 def _wrapper_in_ci(survey: Survey) -> str:

@@ -228,6 +228,8 @@ class SetUp(Part):
     commands: Annotated[list[Command], Field(max_length=20), BeforeValidator(_as_list)] = []
     checks: dict[Name, Annotated[Literal[False] | Command, BeforeValidator(_command_or_off)]] = {}
     junit: dict[Name, Name] = {}
+    migrate: Command = ""
+    seed: Command = ""
 
 
 class Plan(Part):

@@ -47,6 +47,10 @@ class SetUpRequest:
                 f"Try, and save as the check {name}: {command}" if command else f"Drop the check {name}."
             )
         lines += [f"Read the tests of {name} from {pattern}" for name, pattern in wanted.junit.items()]
+        if wanted.migrate:
+            lines.append(f"Migrate the app's copy of your database with: {wanted.migrate}")
+        if wanted.seed:
+            lines.append(f"Seed the app's copy of your database with: {wanted.seed}")
         if not lines:
             return ""
         return printable("\n".join(["Set this project up for the plan?", *(f"- {line}" for line in lines)]))
@@ -71,6 +75,8 @@ def request_for(project: Project, set_up: SetUp) -> SetUpRequest:
         commands=_not_in(set_up.commands, settings.allow_commands),
         checks={name: text for name, text in set_up.checks.items() if settings.checks.get(name) != text},
         junit={name: text for name, text in set_up.junit.items() if settings.junit.get(name) != text},
+        migrate=set_up.migrate if set_up.migrate != settings.migrate else "",
+        seed=set_up.seed if set_up.seed != settings.seed else "",
     )
     return SetUpRequest(wanted, starts_repository=lacks_commit and is_new)
 
@@ -84,6 +90,7 @@ def grant(project: Project, request: SetUpRequest) -> list[str]:
         dependencies += map(glob.escape, brought)
         lines.append(f"The scaffolder works, and brings: {', '.join(brought) or 'no package'}")
     lines += _try_checks(project, wanted)
+    lines += _try_data_commands(project, wanted)
     if request.starts_repository:
         lines.append(_start_repository(project.root))
     if _save(project, wanted, dependencies):
@@ -137,6 +144,31 @@ def _tried(result: CheckResult) -> str:
     return f"The check {result.name} {result.status}{tests}, in {result.seconds:.0f} s."
 
 
+def _try_data_commands(project: Project, wanted: SetUp) -> list[str]:
+    """A product that has no app yet, or one that cannot start for another reason, takes them untried."""
+    from todori_core.app.finding import apps_of
+    from todori_core.app.trial import try_app
+    from todori_core.app.trouble import DataError, SetUpError
+
+    settings = project.settings
+    if not (wanted.migrate or wanted.seed) or project.git_dir is None or not Git(project.root).head():
+        return []
+    migrate, seed = wanted.migrate or settings.migrate, wanted.seed or settings.seed
+    trying = project.with_settings(replace(settings, migrate=migrate, seed=seed))
+    apps = apps_of(trying)
+    try:
+        for app in apps:
+            try_app(trying, snapshot(trying), app)
+    except DataError as error:
+        raise TodoriError(
+            f"Nothing was saved, since {error.cause}",
+            "Mend it under `setup` in the plan, and approve that again.",
+        ) from None
+    except SetUpError as error:
+        return [f"No page can be verified yet, since {error}"]
+    return ["The app starts with that data."] if apps else []
+
+
 def _save(project: Project, wanted: SetUp, dependencies: list[str]) -> bool:
     """Returns whether there was anything to save."""
     settings, values = project.settings, dict[str, object]()
@@ -146,6 +178,10 @@ def _save(project: Project, wanted: SetUp, dependencies: list[str]) -> bool:
         values["allow_dependencies"] = sorted({*(settings.allow_dependencies or []), *dependencies})
     if wanted.commands:
         values["allow_commands"] = [*settings.allow_commands, *wanted.commands]
+    if wanted.migrate:
+        values["migrate"] = wanted.migrate
+    if wanted.seed:
+        values["seed"] = wanted.seed
     values |= {f"checks.{name}": command for name, command in wanted.checks.items()}
     values |= {f"junit.{name}": pattern for name, pattern in wanted.junit.items()}
     _, projects_file = settings_paths(project.root)

@@ -31,6 +31,12 @@ class Imports:
     def text(self, path: str) -> str:
         return (self.git.file_at(self.revision, path) or b"").decode(errors="replace")
 
+    def texts(self, paths: list[str]) -> dict[str, str]:
+        entries = self.git.entries(self.revision)
+        blobs = {path: entries[path][1] for path in paths}
+        contents = self.git.contents(list(set(blobs.values())))
+        return {path: contents.get(blob, b"").decode(errors="replace") for path, blob in blobs.items()}
+
     def grep(self, pattern: str, *options: str) -> list[tuple[str, str]]:
         """Each source file's matching lines."""
         plain = ("--no-color", "--no-line-number", "--no-column", "-I", "-z", "-E")

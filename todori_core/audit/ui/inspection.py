@@ -4,112 +4,118 @@ import re
 from collections import defaultdict
 
 from todori_core.app.finding import apps_of
-from todori_core.audit.state import Case, Scope, Shot
+from todori_core.app.trouble import SETTINGS_FILE, SetUpError
+from todori_core.audit import artifacts
+from todori_core.audit.state import NOT_SEEN, Case, Scope, Shot
 from todori_core.audit.ui import routes
+from todori_core.audit.ui.causes import Causes
+from todori_core.audit.ui.choosing import WantedPages, find_pages_of_templates, wanted_pages
 from todori_core.audit.ui.imports import Imports
-from todori_core.audit.ui.routes import Route
-from todori_core.audit.ui.shooting import photograph
+from todori_core.audit.ui.shooting import Photographer
+from todori_core.audit.ui.sights import telling_note
+from todori_core.checks.reading import shortened
 from todori_core.errors import TodoriError
 from todori_core.languages.app import App
-from todori_core.languages.survey import upwards
 from todori_core.text import one_line
 from todori_core.workers.ticket import Ticket
+from todori_core.workspace.files import write_atomically
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
-NOT_VERIFIED = "UI not verified:"
-_NO_SERVER = "no dev server was found. Set dev_command in .todori/config.toml."
 _MEANS_NO_PAGE = re.compile(r"\b(404|410|not[ -]found)\b", re.IGNORECASE)
+_NO_EXAMPLE = (
+    "has a dynamic part, and no link leads there. "
+    f"Name an example in the description, or set seed in {SETTINGS_FILE} if it lacks data"
+)
 
 
 def inspect(project: Project, cases: list[tuple[Ticket, Case]]) -> None:
-    """All these cases are on one tree. Each application is started once."""
-    command = project.settings.dev_command
+    """All these cases are on one tree. While no page is broken, each application is started once."""
     cases = [
         (ticket, case)
         for ticket, case in cases
         if routes.declared(ticket) or any(map(routes.may_be_visible, case["scope"]["files"]))
     ]
-    if not cases or command is False:
+    if not cases or project.settings.dev_command is False:
         return
     scope = cases[0][1]["scope"]
     apps, imports = apps_of(project), Imports(Git(project.root), scope["revision"])
-    wanted: dict[App, list[tuple[Ticket, Case, list[Route]]]] = defaultdict(list)
+    by_app: dict[App, list[WantedPages]] = defaultdict(list)
     for ticket, case in cases:
-        for app, chosen in _pages(ticket, case, apps, imports).items():
-            wanted[app].append((ticket, case, chosen))
-    for app, sitters in wanted.items():
-        paths = list(dict.fromkeys(route.path for *_, chosen in sitters for route in chosen))
+        for app, wanted in wanted_pages(ticket, case, apps, imports).items():
+            by_app[app].append(wanted)
+    for app, all_wanted in by_app.items():
         try:
-            shots = _photographed(project, scope, app, paths)
+            all_shots = _photograph(project, scope, app, all_wanted, imports)
         except TodoriError as error:
-            for _, case, _ in sitters:
-                case["doubts"].append(f"{NOT_VERIFIED} {error}")
+            doubt = f"{NOT_SEEN} {error}{_keep_output(project, error)}"
+            for wanted in all_wanted:
+                wanted.case["doubts"].append(doubt)
         else:
-            for ticket, case, chosen in sitters:
-                _add(ticket, case, chosen, _on_the_web(shots) if app.framework == "expo" else shots)
+            for wanted, shots in zip(all_wanted, all_shots, strict=True):
+                _add(wanted, shots)
 
 
-def _photographed(project: Project, scope: Scope, app: App, paths: list[str]) -> list[Shot]:
-    """Once a page has not compiled, Next gives its error for every other. Those get a new server."""
-    shots = photograph(project, scope, app, paths)
-    statuses = {shot["route"]: shot["status"] for shot in shots}
-    first = next((index for index, path in enumerate(paths) if statuses.get(path) == 500), len(paths))
-    again = [path for path in paths[first + 1 :] if statuses.get(path, 500) == 500]
-    if app.framework != "next" or not again:
-        return shots
-    return [shot for shot in shots if shot["route"] not in again] + _photographed(project, scope, app, again)
+def _photograph(
+    project: Project, scope: Scope, app: App, all_wanted: list[WantedPages], imports: Imports
+) -> list[list[Shot]]:
+    """Each ticket's shots. A failure that is not the ticket's has become a doubt."""
+    with Photographer(project, scope, app) as photographer:
+        for wanted in all_wanted:
+            if wanted.templates:
+                find_pages_of_templates(wanted, photographer.site(), app, imports)
+        paths = [route.path for wanted in all_wanted for route in wanted.routes]
+        shots = photographer.photograph(list(dict.fromkeys(paths)))
+        if app.framework == "expo":
+            shots = _on_the_web(shots)
+        causes = Causes(photographer, shots)
+        return [_shots_for(wanted, shots, causes) for wanted in all_wanted]
 
 
-def _pages(ticket: Ticket, case: Case, apps: list[App], imports: Imports) -> dict[App, list[Route]]:
-    files, given = routes.visible(imports, case["scope"]["files"]), routes.declared(ticket)
-    if foreign := [route for route in given if not routes.stays_on_the_server(route)]:
-        named = one_line(foreign[0], 80)
-        case["doubts"].append(
-            f'{NOT_VERIFIED} the route "{named}" is no page of the dev server. Write it as /path.'
-        )
-        return {}
-    touched = _owners(apps, files) or _owners(apps, imports.users_of(files))
-    if given and not touched:
-        touched = _owners(apps, case["scope"]["files"]) or apps
-    if given and len(touched) != 1:
-        several = "several applications could serve its routes. Set dev_command in .todori/config.toml."
-        case["doubts"].append(f"{NOT_VERIFIED} {several if touched else _NO_SERVER}")
-        return {}
-    if files and not apps:  # a library of components, say, has no page
-        case["unchecked"].append(f"No screenshots were taken: {_NO_SERVER}")
-    return {app: routes.choose(ticket, app, imports, files) for app in touched}
-
-
-def _owners(apps: list[App], paths: list[str]) -> list[App]:
-    """For each file, the nearest application above it."""
-    by_folder = {app.folder: app for app in apps}
-    nearest = (next((by_folder[up] for up in upwards(path) if up in by_folder), None) for path in paths)
-    return list(dict.fromkeys(filter(None, nearest)))
-
-
-def _add(ticket: Ticket, case: Case, chosen: list[Route], taken: list[Shot]) -> None:
-    """A guessed route that is no page, or cannot be seen, counts only if no other could be seen."""
-    seen, unseen = False, list[str]()
-    for route in chosen:
-        shots, name = [shot for shot in taken if shot["route"] == route.path], one_line(route.path, 80)
+def _shots_for(wanted: WantedPages, taken: list[Shot], causes: Causes) -> list[Shot]:
+    own_routes, kept = [route.path for route in wanted.routes], []
+    for route in wanted.routes:
+        shots = [shot for shot in taken if shot["route"] == route.path]
         if shots and shots[0]["status"] in (404, 410):
-            if _MEANS_NO_PAGE.search(ticket.wording):
+            if _MEANS_NO_PAGE.search(wanted.ticket.wording):
                 shots = [{**shot, "fault": ""} for shot in shots]
-            elif not route.required or "*" in route.path:
-                continue
-        doubts = [shot["doubt"] for shot in shots if shot["doubt"]]
-        if not shots:
-            doubts = ["has a dynamic part, and no link leads there. Name an example in the description"]
+            elif not route.required or "*" in route.path:  # a wrong guess
+                shots = [{**shots[0], "fault": "", "image": ""}]
+        broken = next((shot for shot in shots if shot["fault"]), None)
+        if broken and (trouble := causes.set_up_trouble(broken, own_routes, wanted.case["scope"])):
+            shots = [{**broken, "fault": "", "doubt": trouble, "image": ""}]
+        kept += shots
+    return kept
+
+
+def _keep_output(project: Project, error: TodoriError) -> str:
+    """Returns the sentence that says where."""
+    if not isinstance(error, SetUpError) or not error.output.strip():
+        return ""
+    log = artifacts.folder(project) / "screenshots.log"
+    write_atomically(log, shortened(error.output, 50_000) + "\n")
+    return f" See {log.relative_to(project.root)}."
+
+
+def _add(wanted: WantedPages, taken: list[Shot]) -> None:
+    """A guessed route that is no page, or cannot be seen, counts only if no other could be seen."""
+    case, seen, unseen = wanted.case, False, list[str]()
+    for route in wanted.routes:
+        shots, name = [shot for shot in taken if shot["route"] == route.path], one_line(route.path, 80)
+        doubts = [shot["doubt"] for shot in shots if shot["doubt"]] if shots else [_NO_EXAMPLE]
+        if not doubts and not any(shot["image"] or shot["fault"] for shot in shots):
+            continue
         if doubts:
-            (case["doubts"] if route.required else unseen).append(f"{NOT_VERIFIED} {name} {doubts[0]}.")
+            (case["doubts"] if route.required else unseen).append(f"{NOT_SEEN} {name} {doubts[0]}.")
         seen |= not doubts
         case["shots"] += [_with_new_notes(shot, case["shots"]) for shot in shots]
         case["faults"] += _faults(name, shots)
-    if not seen and not case["doubts"]:
-        case["doubts"] += unseen[:1] or [
-            f"{NOT_VERIFIED} no page was found. Name its route in the description."
-        ]
+    if seen or case["doubts"]:
+        return
+    if unseen:
+        case["doubts"].append(unseen[0])
+    elif not wanted.templates:  # of those, the case has been told
+        case["doubts"].append(f"{NOT_SEEN} no page was found. Name its route in the description.")
 
 
 def _on_the_web(shots: list[Shot]) -> list[Shot]:
@@ -132,9 +138,5 @@ def _faults(route: str, shots: list[Shot]) -> list[str]:
     if not broken:
         return []
     where = "" if len(broken) == len(shots) else f" at {broken[0]['width']} width"
-    causes = [
-        note.partition(": ")[2]
-        for note in broken[0]["notes"]
-        if re.search(": (uncaught error|error overlay):", note)
-    ]
-    return [f"The page {route} {broken[0]['fault']}{where}{f' ({causes[0]})' if causes else ''}."]
+    cause = telling_note(broken[0])
+    return [f"The page {route} {broken[0]['fault']}{where}{f' ({cause})' if cause else ''}."]

@@ -19,7 +19,7 @@ _PAGES = {
     "astro": (r"(?:^|/)src/pages/(?!_|404)(?P<route>.+)\.(?:astro|mdx?)$",),
     "sveltekit": (r"(?:^|/)src/routes/(?P<route>(?:.+/)?)\+page\.(?:svelte|(?:server\.)?[jt]s)$",),
 }
-_HTML = (r"^(?:public/)?(?P<route>.+\.html)$",)
+_HTML = {"vite": (r"^(?:public/)?(?P<route>.+\.html)$",), "static": (r"^(?P<route>.+\.html?)$",)}
 _WRAPPER = re.compile(r"(^|/)([+_]?layout|template|_app|_document)(\.server)?\.\w+$")
 _ROUTE_ENTRY = re.compile(r"""\bpath\s*[=:]\s*\{?["'](/[^"']*)["'](.*?)(?=\bpath\s*[=:]|\Z)""", re.DOTALL)
 
@@ -36,7 +36,7 @@ class Layout:
 
     def _by_its_place(self, path: str) -> str | None:
         inside = posixpath.relpath(path, self.app.folder)
-        forms = _PAGES.get(self.app.framework, _HTML if self.app.framework == "vite" else ())
+        forms = _PAGES.get(self.app.framework) or _HTML.get(self.app.framework, ())
         found = (
             None
             if inside.startswith("../")

@@ -1,17 +1,18 @@
-"""One start of a dev server, and a screenshot of each route at each width."""
+"""A started application with a browser before it, and the screenshots that it gives."""
 
 import re
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 from todori_core.app.browser.driving import Browser
-from todori_core.app.running import running_app
+from todori_core.app.running import RunningApp, running_app
 from todori_core.audit import artifacts
 from todori_core.audit.state import Scope, Shot
 from todori_core.audit.ui import routes
 from todori_core.audit.ui.sights import shot_of
+from todori_core.audit.ui.site import Site
 from todori_core.languages.app import App
-from todori_core.text import one_line
 from todori_core.workspace.project import Project
 from todori_core.workspace.temporary import digest
 
@@ -19,22 +20,59 @@ KEPT_TREES = 5
 _CAMERA = "todori_core.app.browser.camera"
 
 
-def photograph(project: Project, scope: Scope, app: App, paths: list[str]) -> list[Shot]:
-    """Raises TodoriError if there can be no screenshot."""
-    browser, images = Browser(project), _images_folder(project, scope["tree"])
-    plan = {
-        "routes": {path: str(images / _file_name(app, path)) for path in paths},
-        "patterns": {path: routes.pattern(path) for path in paths if "*" in path},
-        "widths": ["desktop", "phone"],
-    }
-    for path in paths:
-        for old in images.glob(f"{_file_name(app, path)}-*.png"):
-            old.unlink()
-    with running_app(project, scope["revision"], app) as running:
-        sights = browser.run(_CAMERA, running, plan, 60 + len(paths) * (project.settings.dev_timeout + 30))
-        return [
-            shot_of(project, sight, lambda text: one_line(running.safe_text(text), 300)) for sight in sights
-        ]
+class Photographer(ExitStack):
+    """The application stops when its block ends. All that it does may raise SetUpError."""
+
+    def __init__(self, project: Project, scope: Scope, app: App) -> None:
+        super().__init__()
+        self.project, self.scope, self.app = project, scope, app
+        self._browser = Browser(project)
+        self._commit = ""
+        self._site: Site | None = None
+
+    def site(self, commit: str = "") -> Site:
+        """The application at the audited commit, or at another. It is started unless it runs there."""
+        commit = commit or self.scope["revision"]
+        if self._site is None or commit != self._commit:
+            self.stop()
+            self._site = Site(self.enter_context(running_app(self.project, commit, self.app)))
+            self._commit = commit
+        return self._site
+
+    def stop(self) -> None:
+        self._site = None
+        self.close()
+
+    def photograph(self, paths: list[str]) -> list[Shot]:
+        """Each route at each width."""
+        folder = _images_folder(self.project, self.scope["tree"])
+        for path in paths:
+            for old in folder.glob(f"{_file_name(self.app, path)}-*.png"):
+                old.unlink()
+        images = {path: str(folder / _file_name(self.app, path)) for path in paths}
+        return self._take("", images, ["desktop", "phone"])
+
+    def look_at(self, paths: list[str], commit: str = "") -> list[Shot]:
+        """Each route once, with no image."""
+        return self._take(commit, dict.fromkeys(paths, ""), ["desktop"])
+
+    def _take(self, commit: str, images: dict[str, str], widths: list[str]) -> list[Shot]:
+        """Once a page has not compiled, Next gives its error for every other. Those get a new server."""
+        paths = list(images)
+        shots = self._run_camera(self.site(commit).app, images, widths) if paths else []
+        statuses = {shot["route"]: shot["status"] for shot in shots}
+        if self.app.framework != "next" or 500 not in statuses.values():
+            return shots
+        self.stop()
+        first = [statuses.get(path) for path in paths].index(500)
+        again = {path: images[path] for path in paths[first + 1 :] if statuses.get(path, 500) == 500}
+        return [shot for shot in shots if shot["route"] not in again] + self._take(commit, again, widths)
+
+    def _run_camera(self, running: RunningApp, images: dict[str, str], widths: list[str]) -> list[Shot]:
+        patterns = {path: routes.pattern(path) for path in images if "*" in path}
+        plan = {"routes": images, "patterns": patterns, "widths": widths}
+        seconds = 60 + len(images) * (self.project.settings.dev_timeout + 30)
+        return [shot_of(running, sight) for sight in self._browser.run(_CAMERA, running, plan, seconds)]
 
 
 def _images_folder(project: Project, tree: str) -> Path:

@@ -1,24 +1,29 @@
 """What the browser's record of a page means: a fault, a doubt, or notes for the reviewer."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from todori_core.app.running import RunningApp
 from todori_core.audit.state import Shot
 from todori_core.text import one_line
-from todori_core.workspace.project import Project
 
 if TYPE_CHECKING:
     from todori_core.app.browser.camera import Sight
 
 _LOGIN = re.compile(r"log-?_?in|sign-?_?in|/auth\b", re.IGNORECASE)
+_CAUSES = ("server error:", "uncaught error:", "error overlay:")
 _NEEDS_LOGIN = "Name a fresh saved login as browser_state in .todori/config.toml"
 
 
-def shot_of(project: Project, sight: "Sight", safe: Callable[[str], str]) -> Shot:
+def shot_of(app: RunningApp, sight: "Sight") -> Shot:
+    def safe(text: str) -> str:
+        return one_line(app.safe_text(text), 300)
+
     page, route = sight["page"], sight["route"]
     notes = [*sight["notes"], *([f"error overlay: {page['overlay']}"] if page.get("overlay") else [])]
+    if exception := _servers_exception(app, sight):
+        notes.insert(0, f"server error: {exception}")
     if page.get("overflow", 0) > 1:
         notes.append(f"at {sight['width']} width it is {page['overflow']} px wider than the screen")
     if sight["image"] and "*" not in route and not _is_there(sight):
@@ -27,12 +32,29 @@ def shot_of(project: Project, sight: "Sight", safe: Callable[[str], str]) -> Sho
     return Shot(
         route=route,
         width=sight["width"],
-        image=sight["image"] and str(Path(sight["image"]).relative_to(project.root)),
+        image=sight["image"] and str(Path(sight["image"]).relative_to(app.project.root)),
         status=sight["status"],
         fault="" if doubt else _fault(sight),
-        doubt=safe(doubt),
+        doubt=one_line(app.login.hidden_in(doubt), 300),
         notes=list(dict.fromkeys(f"{one_line(route, 80)}: {safe(note)}" for note in notes)),
     )
+
+
+def telling_note(shot: Shot) -> str:
+    """The one that says why the page is broken, without its route. Empty if none does."""
+    notes = (note.partition(": ")[2] for note in shot["notes"])
+    return next((note for note in notes if note.startswith(_CAUSES)), "")
+
+
+def cause_of(shot: Shot) -> str:
+    """The exception in that note."""
+    return telling_note(shot).partition(": ")[2]
+
+
+def _servers_exception(app: RunningApp, sight: "Sight") -> str:
+    if sight["status"] != 400 and sight["status"] < 500 and not sight["error"]:
+        return ""
+    return app.exception_between(*sight["logged"])
 
 
 def _is_there(sight: "Sight") -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from todori_core.languages.app import App
+from todori_core.languages.app import App, no_databases
+from todori_core.languages.javascript.databases import find_databases, migrate_command
 from todori_core.languages.javascript.package import Package
 from todori_core.languages.output import in_folder
 from todori_core.languages.survey import Survey
@@ -30,6 +31,15 @@ FRAMEWORKS = (
     Framework("react-scripts", ("react-scripts",), "react-scripts start", ""),
     Framework("vite", ("vite",), "vite", f"{_LOOPBACK} --strictPort", ("index.html",)),
 )
+_ONLY_IN_THE_BROWSER = ("vite", "react-scripts", "expo")
+_VITE_SERVERS = (
+    "@remix-run/dev",
+    "@react-router/dev",
+    "@tanstack/react-start",
+    "vike",
+    "@hono/vite-dev-server",
+)
+_TEMPLATES = (".ejs", ".pug", ".hbs", ".handlebars", ".njk", ".html")
 _SCRIPTS = ("dev", "start", "serve")
 # Where it listens is ours to say, and it opens no window.
 _OURS = re.compile(
@@ -61,12 +71,27 @@ def _app(package: Package) -> App | None:
         if command := _command(package, framework):
             program = framework.start.split()[0]
             installed = package.survey.which(program, package.folder)  # it then needs no package manager
-            return App(package.folder, framework.name, command, "" if installed else package.missing(program))
+            missing = "" if installed else package.missing(program)
+            if framework.name in _ONLY_IN_THE_BROWSER and package.dependencies.isdisjoint(_VITE_SERVERS):
+                return App(package.folder, framework.name, command, missing, find_databases=no_databases)
+            return _with_a_server(package, framework.name, command, missing)
     script = package.scripts.get("dev", "")
     if _SERVES.search(script) and not _NOT_FOR_AN_AUDIT.search(script):
         absent = package.survey.absent_program(script, package.folder)
-        return App(package.folder, "", f"{package.manager} run dev", package.missing(absent))
+        return _with_a_server(package, "", f"{package.manager} run dev", package.missing(absent))
     return None
+
+
+def _with_a_server(package: Package, framework: str, command: str, missing: str) -> App:
+    return App(
+        package.folder,
+        framework,
+        command,
+        missing,
+        migrate=migrate_command(package),
+        find_databases=find_databases,
+        templates=() if framework else _TEMPLATES,
+    )
 
 
 def _command(package: Package, framework: Framework) -> str:

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
+from todori_core.languages.app import App
 from todori_core.languages.check import Check
 from todori_core.languages.dependencies import InstallStep, ManifestReader
 from todori_core.languages.python import apps, checks, installing, reports
@@ -92,6 +93,9 @@ class Python(PythonSource):
 
     def install_steps(self, root: Path, manifest: Path) -> list[InstallStep]:
         return installing.install_steps(root, manifest)
+
+    def find_apps(self, survey: Survey) -> Iterable[App]:
+        return apps.find_apps(survey)
 
     def start_commands(self, survey: Survey) -> Iterable[str]:
         return apps.start_commands(survey)

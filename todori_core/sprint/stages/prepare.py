@@ -5,6 +5,7 @@ A unit that has an attempt already comes here too, when the branch has moved or 
 
 from dataclasses import asdict
 
+from todori_core.app.trial import warnings_for_sprint
 from todori_core.board.task import task_id
 from todori_core.checks import trailers
 from todori_core.checks.comparison import unchecked
@@ -112,6 +113,8 @@ def _warn_once(context: Context, results: list[CheckResult]) -> None:
             f"Too large to copy, so workers and checks do without: {listed(large)}. "
             "If they need it, name it under `worktree_files` in .todori/config.toml."
         )
+    if not Sprint.under_way(context.project, context.board).finished:
+        warnings += warnings_for_sprint(context.project, context.unit.attempt.base)
     with context.board.transaction():
         sprint = Sprint.under_way(context.project, context.board)
         News.tell(context.project, context.board, *(line for line in warnings if line not in sprint.warned))
