@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 from tests.checks.helpers import found, package, run
+from todori_core.app.finding import apps_of
 from todori_core.checks.change import Source
 from todori_core.checks.formatting import formatted
 from todori_core.checks.reading import Reading
@@ -191,3 +192,9 @@ def test_a_formatter_that_only_rewrites_is_given_a_copy(repo, php):
     with gate_checkout(repo.project, commit, [""]) as checkout:
         assert formatted(checkout, checks, [], results, ["app/A.php"]) == {"app/A.php": b"tidy\n"}
         assert (checkout.root / "app/A.php").read_text() == "untidy\n"
+
+
+def test_laravel_is_the_only_application_beside_its_vite(repo, php):
+    tools = dict.fromkeys(("vite", "laravel-vite-plugin"), "1")
+    repo.write({"artisan": "", "package.json": package({"dev": "vite"}, devDependencies=tools)})
+    assert [app.framework for app in apps_of(repo.project)] == ["laravel"]

@@ -45,6 +45,12 @@ class Php(PhpSource):
     def find_checks(self, survey: Survey) -> Iterable[Check]:
         return checks.find_checks(survey)
 
+    def complete_check(self, survey: Survey, check: Check) -> Check:
+        runners = {tool.name for tool in TOOLS if tool.kind == "tests"}
+        if runners.isdisjoint(step.tool for step in check.steps):
+            return check
+        return checks.Package(survey, check.folder).without_vite_build(check)
+
     def folder_variables(self, folder: Path) -> dict[str, str]:
         return laravel.variables_for_tests(folder)
 

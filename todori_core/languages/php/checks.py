@@ -9,10 +9,12 @@ from todori_core.languages.check import Check, Step
 from todori_core.languages.dependencies import table_at
 from todori_core.languages.php.composer import MANIFEST, required_packages
 from todori_core.languages.php.tools import LINTERS, PEST, PHPUNIT, PINT, SYMFONY_PHPUNIT, SYNTAX
+from todori_core.languages.reports import path_from_root
 from todori_core.languages.survey import FOREIGN_FOLDERS, Survey, read_json, upwards
 from todori_core.languages.tool import Tool
 
-NO_PHP = "php is not installed. Install it from https://www.php.net/downloads."
+VITE_SERVER_FILE = "public/hot"
+_NO_PHP = "php is not installed. Install it from https://www.php.net/downloads."
 # Before 8.3, `php -l` reads only its first file. xargs would give up at the exit code of a parse error.
 _SYNTAX_ERRORS = (
     r"! find . \( -name vendor -o -name node_modules -o -iname fixtures -o -iname stubs -o -name '.?*'"
@@ -56,7 +58,7 @@ class Package:
         settings = table_at(self.manifest, "config")
         self.vendor = str(settings.get("vendor-dir", "vendor"))
         self.programs = str(settings.get("bin-dir", f"{self.vendor}/bin"))
-        self.missing_php = "" if survey.which("php", folder) else NO_PHP
+        self.missing_php = "" if survey.which("php", folder) else _NO_PHP
 
     def syntax_check(self) -> Check:
         check = SYNTAX.check(self.folder, "it has PHP files", self.missing_php)
@@ -83,7 +85,7 @@ class Package:
             arguments = self._arguments_in(script, runner)
             if not config and not arguments:
                 arguments = shlex.quote(f"./{posixpath.commonpath(list(map(posixpath.dirname, tests)))}")
-            yield self._check(runner, why, arguments)
+            yield self.without_vite_build(self._check(runner, why, arguments))
         elif script:
             missing = self.missing_php or self.missing_packages()
             why, command = f"{MANIFEST} has that script", "composer test"
@@ -93,6 +95,17 @@ class Package:
         if self.required and not (self.survey.root / self.folder / self.vendor / "autoload.php").is_file():
             return f"Its packages are not installed. {self._mend()}"
         return ""
+
+    def uses_laravels_vite(self) -> bool:
+        return "laravel-vite-plugin" in self.survey.text(self.folder, "package.json")
+
+    def without_vite_build(self, check: Check) -> Check:
+        """Laravel renders no page that Vite's last build lacks, unless a Vite server seems to run."""
+        path = path_from_root(self.folder, VITE_SERVER_FILE)
+        if not self.uses_laravels_vite() or not self.survey.ignored_among([path]):
+            return check
+        pretending = Step(f"echo http://vite.invalid > {VITE_SERVER_FILE}", independent=True)
+        return replace(check, steps=(pretending, *check.steps))
 
     def _mend(self) -> str:
         return "Run `composer install`" + ("." if self.folder == "." else f" in {self.folder}.")

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 from todori_core.languages.app import App, AppCopy
 from todori_core.languages.databases import Database, DatabaseFile, DatabaseServer
-from todori_core.languages.php.checks import Package
+from todori_core.languages.php.checks import VITE_SERVER_FILE, Package
 from todori_core.languages.php.tools import PHPUNIT
 from todori_core.languages.survey import Survey, read_manifest
 
@@ -87,8 +87,8 @@ def find_apps(survey: Survey) -> Iterator[App]:
         package = Package(survey, folder)
         # Without --no-reload, the server would get none of Todori's variables.
         command = 'php artisan serve --host="$HOST" --port="$PORT" --tries=1 --no-reload'
-        if "laravel-vite-plugin" in survey.text(folder, "package.json"):
-            command = f"rm -f public/hot && vite build && {command}"  # that file leads to the user's Vite
+        if package.uses_laravels_vite():
+            command = f"rm -f {VITE_SERVER_FILE} && vite build && {command}"
         yield App(
             folder,
             "laravel",

@@ -30,7 +30,8 @@ def _case(found: JUnitCase, report: Report) -> Case:
     detail = found.detail.removeprefix(f"{php_class}::").removeprefix(found.name)
     if detail.startswith(" ("):  # PHPUnit 9 adds the values of a data set
         detail = detail.partition("\n")[2]
-    detail = report.tidy(detail).strip()
+    # Laravel quotes a page's exception with a hundred frames of its own.
+    detail = re.sub(r"(?m)^(#\d+ |at )?vendor/.*\n", "", report.tidy(detail)).strip()
     message = " ".join(re.split(r"\n\n|\nat ", detail)[0].split())
     if not found.file or php_class.startswith("PHPUnit\\Framework\\"):  # it stands in for a broken provider
         return Case("::".join(found.suites[-1:]), found.outcome, "", message, detail, is_test=False)
@@ -46,8 +47,9 @@ def _case(found: JUnitCase, report: Report) -> Case:
 def _path_and_names(found: JUnitCase, name: str, report: Report) -> tuple[str, list[str]]:
     place, separator, _ = found.file.partition("::")
     short_class = found.classname.rpartition(".")[2]
-    is_pests_own = bool(separator) or "eval()'d code" in place
-    if not is_pests_own:
+    if found.classname.startswith("P.") and not separator:  # before 2.32, Pest gave only what it generated
+        return found.classname.removeprefix("P."), [name]
+    if not separator:
         return report.locate(place), list(filter(None, [short_class, name]))
     if place.endswith(".php"):
         *groups, title = name.split("` → ")
