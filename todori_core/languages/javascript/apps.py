@@ -40,6 +40,8 @@ _VITE_SERVERS = (
     "@hono/vite-dev-server",
 )
 _TEMPLATES = (".ejs", ".pug", ".hbs", ".handlebars", ".njk", ".html")
+# With one of these, Vite serves no page, but the scripts and styles of another language's application.
+_ONLY_ASSETS = ("laravel-vite-plugin", "vite-plugin-ruby", "vite-plugin-rails", "vite-plugin-symfony")
 _SCRIPTS = ("dev", "start", "serve")
 # Where it listens is ours to say, and it opens no window.
 _OURS = re.compile(
@@ -67,6 +69,8 @@ def start_commands(survey: Survey) -> Iterator[str]:
 
 
 def _app(package: Package) -> App | None:
+    if not package.dependencies.isdisjoint(_ONLY_ASSETS):
+        return None
     for framework in FRAMEWORKS:
         if command := _command(package, framework):
             program = framework.start.split()[0]
