@@ -56,7 +56,6 @@ DENO_FMT = Tool(
 
 class Deno(Language):
     also_checked = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
-    manifests = _MANIFESTS
     configuration = {
         "deno.json": ("test", "lint", "fmt", "exclude", "compilerOptions", "tasks.test"),
         "deno.jsonc": (),

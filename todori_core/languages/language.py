@@ -25,7 +25,6 @@ class Language(Protocol):
 
     extensions: tuple[str, ...] = ()  # of the source files that `parse` reads
     also_checked: tuple[str, ...] = ()  # the extensions of other files that its tools check
-    manifests: tuple[str, ...] = ()  # a folder with one of these is a project
     # By a pattern for a file's path, the parts of it that set up a check. With none named, all of it does.
     configuration: Mapping[str, tuple[str, ...]] = {}
     suppressions: tuple[str, ...] = ()  # regular expressions for what makes one of its tools look away

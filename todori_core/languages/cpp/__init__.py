@@ -23,7 +23,6 @@ _BUILD_FOLDERS = ("build", "_build", "cmake-build-debug", "cmake-build-release")
 
 class Cpp(CppSource):
     also_checked = (LISTFILE, ".cmake", ".inl", ".ipp", ".tpp")
-    manifests = (LISTFILE,)
     configuration = dict.fromkeys((*PRESET_FILES, "CTestCustom.cmake*", ".clang-format", ".clang-tidy"), ())
     suppressions = (
         r"\bNOLINT|pragma\W+(GCC|clang) diagnostic ignored|pragma warning ?\( ?disable|\bclang-format off",

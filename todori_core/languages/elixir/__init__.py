@@ -38,7 +38,6 @@ _PARTITION = "MIX_TEST_PARTITION"  # Phoenix's configuration adds it to the name
 
 class Elixir(ElixirSource):
     also_checked = (".heex", ".eex")
-    manifests = (MIX_FILE,)
     configuration = dict.fromkeys(_SET_UP, ())
     suppressions = (r"\bcredo:disable|@dialyzer\b|\bsobelow_skip|\bcoveralls-ignore|\btest_paths:",)
     caches = ("erl_crash.dump", ".elixir_ls")

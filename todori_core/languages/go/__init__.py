@@ -65,7 +65,6 @@ _UNFORMATTED = (
 
 
 class Go(GoSource):
-    manifests = ("go.mod",)
     configuration = dict.fromkeys((".golangci.*", "staticcheck.conf", "go.work"), ())
     suppressions = (r"\blint:(file-)?ignore",)
 

@@ -25,7 +25,6 @@ _CONFIGURATION: dict[str, tuple[str, ...]] = {
 
 class JavaScript(JavaScriptSource):
     also_checked = (".vue", ".svelte", ".astro")
-    manifests = ("package.json",)
     configuration = _CONFIGURATION
     suppressions = (
         r"@ts-(ignore|nocheck|expect-error)|\b(es|ox|style|ts)lint-disable|/\*\s*eslint\s",

@@ -47,7 +47,6 @@ _TEST_GOALS = {
 
 class Jvm(JvmSource):
     also_checked = (".kts", ".groovy", ".scala")
-    manifests = ("pom.xml", *builds.GRADLE_SCRIPTS, *builds.GRADLE_SETTINGS)
     configuration = {"pom.xml": _POM_PARTS, **dict.fromkeys(_SET_UP, ())}
     suppressions = (r"@(file:)?Suppress|\bcheckstyle: ?off|\bspotless:off|\bktlint-disable|\bNOPMD\b",)
     build_folders = {"target": "pom.xml", **dict.fromkeys(("build", ".gradle", ".kotlin"), "?*.gradle*")}

@@ -15,7 +15,6 @@ from todori_core.languages.survey import Survey
 
 
 class Php(PhpSource):
-    manifests = (composer.MANIFEST,)
     configuration = {
         composer.MANIFEST: ("scripts.test", "autoload-dev"),
         **{name: () for tool in TOOLS for name in tool.configs},

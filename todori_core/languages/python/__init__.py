@@ -31,7 +31,6 @@ _CONFIGURATION: dict[str, tuple[str, ...]] = {
 
 
 class Python(PythonSource):
-    manifests = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile")
     configuration = _CONFIGURATION
     suppressions = (
         r"\bnoqa\b|\b(type|pyright|ty|pyre): *ignore|#\s*(mypy|pyright):|\bnosec\b",

@@ -21,7 +21,6 @@ _CONFIGURATION = (
 
 class Ruby(RubySource):
     also_checked = (".rake", ".ru", ".gemspec", ".jbuilder", ".erb")
-    manifests = (*bundler.GEMFILES, "*.gemspec")
     configuration = dict.fromkeys(_CONFIGURATION, ())
     suppressions = (r"\b(rubocop|standard) *: *(disable|todo)|:nocov:|# *typed: *ignore",)
     caches = (".rspec_status",)

@@ -37,7 +37,6 @@ _CONFIGURATION: dict[str, tuple[str, ...]] = {
 
 
 class Rust(RustSource):
-    manifests = ("Cargo.toml",)
     configuration = _CONFIGURATION
     suppressions = (r"#!?\[\s*(allow|expect)\(|rustfmt::skip",)
     build_folders = {"target": "Cargo.toml"}
