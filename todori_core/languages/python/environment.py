@@ -88,9 +88,21 @@ class Interpreter:
         return shlex.quote(Path(typed).as_posix())
 
     def _imports(self, interpreter: str, module: str) -> bool:
+        if self._lies_in_environment(interpreter, module):
+            return True
         # -I would hide packages that were installed with `pip install --user`.
         question = f"{interpreter} -B -c {shlex.quote(_PROBE)} {module}"
         return module in (self.survey.ask(question, self.folder) or "").split()
+
+    def _lies_in_environment(self, interpreter: str, module: str) -> bool:
+        """Whether the interpreter's virtual environment has the package, which spares starting it."""
+        if self.environment:
+            home = self.survey.root / self.environment
+        else:
+            home = Path(self.survey.which(interpreter, self.folder) or "").parent.parent
+        if not (home / "pyvenv.cfg").is_file() or not (home / VENV_PROGRAMS / "python").exists():
+            return False
+        return any(home.glob(f"lib/python*/site-packages/{module}/__init__.py"))
 
 
 def _same_folder(one: str | None, other: str) -> bool:
