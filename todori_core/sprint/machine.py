@@ -23,6 +23,7 @@ from todori_core.sprint.wishes import TypedWish
 from todori_core.text import one_line
 from todori_core.todoist import trust
 from todori_core.workers import assignment as assignments
+from todori_core.workers.assignment import Assignment
 from todori_core.workers.news import News
 from todori_core.workers.protocol import Turn
 from todori_core.workspace.owner import checked_out_branch
@@ -72,6 +73,9 @@ def run_stage(context: Context, may_run_commands: bool) -> Turn | None:
         return None
     if unit.stage not in _WORKER_STAGES and not may_run_commands:
         return Turn("step")
+    assignment = Assignment.load(project, board) if unit.stage in _WORKER_STAGES else None
+    if assignment and assignment.state != "reported":
+        return assignments.await_report(project, board, assignment)
     # A stage is imported when it runs: most steps need only one, and some are slow to load.
     result: Event | Turn | None = import_module(f"todori_core.sprint.stages.{unit.stage}").run(context)
     if isinstance(result, Turn):
