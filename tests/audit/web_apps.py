@@ -74,7 +74,7 @@ SEED = """python manage.py shell -c 'from django.db import connection as c; c.cu
 
 def install(repo, files, *packages):
     """Commit the application, and give it an environment with these packages."""
-    repo.commit({**files, ".gitignore": "__pycache__/\n.env\n.venv/\n*.sqlite3\n"})
+    repo.commit({**files, ".gitignore": "__pycache__/\n.env\n.venv/\nnode_modules/\n*.sqlite3\n"})
     site_packages = make_environment(repo.root / ".venv", with_tools=False)
     (site_packages / "framework.pth").write_text("".join(f"{pip_tool(name)}\n" for name in packages))
 

@@ -1,6 +1,7 @@
 """An application in one of Todori's checkouts, with the environment that its commands get."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from todori_core.app import env_files
@@ -11,7 +12,9 @@ from todori_core.languages.databases import databases_in_variables
 from todori_core.languages.reports import tidy_text
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.processes import environment, run_process
-from todori_core.workspace.redaction import hide_secrets
+from todori_core.workspace.redaction import HIDDEN, hide_secrets
+
+_SHORTEST_SECRET = 12
 
 
 class CopiedApp:
@@ -26,7 +29,8 @@ class CopiedApp:
         for path in self.env_files:
             env_files.rewrite(path, checkout.relocation.apply)
         self._settle_databases_named_twice()
-        self.export(dict(app.variables))
+        self._export(app.variables)
+        self._export(checkout.project.settings.dev_variables)
 
     @property
     def variables(self) -> dict[str, str]:
@@ -35,7 +39,7 @@ class CopiedApp:
             values |= env_files.values_in(path)
         return values | environment() | self.exported
 
-    def export(self, variables: dict[str, str]) -> None:
+    def _export(self, variables: Mapping[str, str]) -> None:
         """Give these to all its commands. A path for Python goes before the checkout's own."""
         for name, value in variables.items():
             value = self.checkout.relocation.apply(value)
@@ -51,12 +55,12 @@ class CopiedApp:
             env_files.rewrite(path, lambda text: text.replace(old, new))
 
     def ask(self, command: str) -> str:
-        return self.run(command, self.folder, "the app's settings do not load", MEND_START)
+        return self.run(command, self.folder, self.exported, "the app's settings do not load", MEND_START)
 
-    def run(self, command: str, folder: Path, what_failed: str, mend: str) -> str:
+    def run(self, command: str, folder: Path, variables: dict[str, str], what_failed: str, mend: str) -> str:
         """The command's output. Raises SetUpError if it fails."""
         timeout = self.checkout.project.settings.check_timeout
-        finished = run_process(self.checkout.relocation.apply(command), folder, timeout, self.exported)
+        finished = run_process(self.checkout.relocation.apply(command), folder, timeout, variables)
         if finished.timed_out:
             raise failure_of(f"{what_failed} in {timeout} s", self.safe_text(finished.output), mend)
         if finished.code:
@@ -65,7 +69,11 @@ class CopiedApp:
 
     def safe_text(self, text: str) -> str:
         """Something that the application said, with the project's own paths and none of its secrets."""
-        return hide_secrets(tidy_text(text, self.checkout.root, "."), [self.checkout.project.root])
+        project = self.checkout.project
+        for value in project.settings.dev_variables.values():
+            if len(value) >= _SHORTEST_SECRET:
+                text = text.replace(value, HIDDEN)
+        return hide_secrets(tidy_text(text, self.checkout.root, "."), [project.root])
 
     def _settle_databases_named_twice(self) -> None:
         """Prisma reads only `.env`, and Next lets `.env.local` win. All must open the one that is checked."""

@@ -38,6 +38,24 @@ def apps_with_pages(project: Project, survey: Survey | None = None) -> list[App]
     return apps
 
 
+def neighbours_with_data(project: Project, survey: Survey, app: App) -> list[App]:
+    """The other applications that this one may call, or that the commands `migrate` and `seed` may reach."""
+    has_commands = project.settings.migrate or project.settings.seed
+    if project.settings.dev_command or (app.may_have_data and not has_commands):
+        return []
+    others = [_as_part(other) for other in apps_of(project, survey) if other != app and other.may_have_data]
+    if has_commands and not others and not app.may_have_data:
+        return [App(".", "", "", variables=APP_VARIABLES)]  # whatever they reach, the variables name it
+    return others
+
+
+def _as_part(app: App) -> App:
+    """One whose framework is not installed here cannot be asked. Its variables must tell."""
+    if app.missing:
+        return replace(app, migrate="", find_databases=databases_by_variables, find_routes=None)
+    return app
+
+
 def _only_bundles_for_another(survey: Survey, app: App, found: list[App]) -> bool:
     """As Vite does for Laravel, Rails or Django, which serve the pages."""
     if app.framework != "vite" or survey.named(app.folder, "index.html"):
@@ -47,17 +65,14 @@ def _only_bundles_for_another(survey: Survey, app: App, found: list[App]) -> boo
 
 def _served_by(command: str, apps: list[App]) -> App:
     """The migration and the question for the database must get the variables that the command sets."""
-    assigned, parts = _variables_set_by(command), []
-    for app in apps:
-        part = replace(app, variables={**app.variables, **assigned})
-        if app.missing:  # the command may find it elsewhere, where it cannot be asked
-            part = replace(part, migrate="", find_databases=databases_by_variables, find_routes=None)
-        parts.append(part)
+    assigned = _variables_set_by(command)
+    parts = [replace(_as_part(app), variables={**app.variables, **assigned}) for app in apps]
+    if not any(part.may_have_data for part in parts):  # it may start a server that no language knows
+        parts.append(App(".", "", command, variables={**APP_VARIABLES, **assigned}))
     return App(
         ".",
         apps[0].framework if len(apps) == 1 else "",
         command,
-        variables={**APP_VARIABLES, **assigned},
         templates=tuple(ending for app in apps for ending in app.templates),
         parts=tuple(parts),
     )

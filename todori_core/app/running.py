@@ -6,13 +6,16 @@ import re
 import shlex
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from todori_core.app import back_ends
 from todori_core.app.browser.login import Login
 from todori_core.app.copied import CopiedApp
 from todori_core.app.databases import own_databases
+from todori_core.app.finding import neighbours_with_data
 from todori_core.app.trouble import (
     MEND_START,
     SETTINGS_FILE,
@@ -27,7 +30,8 @@ from todori_core.languages.python.environment import find_environment
 from todori_core.languages.reports import tidy_text
 from todori_core.workspace.checkouts.equipping import EquipError
 from todori_core.workspace.checkouts.gate import gate_checkout
-from todori_core.workspace.processes.serving import HOST, ServerError, serving
+from todori_core.workspace.processes import Running
+from todori_core.workspace.processes.serving import HOST, ServerError, free_port, serving
 from todori_core.workspace.project import Project
 from todori_core.workspace.redaction import hide_secrets
 from todori_core.workspace.survey import ProjectSurvey
@@ -87,59 +91,86 @@ def running_app(
 
     It holds the gate's checkout meanwhile. Each use starts from a new copy of the user's data.
     """
-    login = _saved_login(project)
-    with copied_app(project, commit, app, may_install=may_install) as copies:
-        try:
-            _migrate_and_seed(project, copies)
-        except SetUpError as error:
-            raise DataError(error.cause, error.next_step, error.output) from None
-        # A command from the settings runs in the root, and may start any of the applications.
-        copy, variables = copies[0], _variables_of_all(copies)
-        command, folder = copy.checkout.relocation.apply(app.command), copy.checkout.root / app.folder
-        timeout, log = project.settings.dev_timeout, copy.spare / "server.log"
-        log.touch()
-        try:
-            with serving(f"exec >>{shlex.quote(str(log))} 2>&1\n{command}", folder, variables, timeout) as (
-                port,
-                server,
-            ):
-                origin = f"http://{_accepted_host(port, timeout)}:{port}"
-                server.wait(0.2)  # Vite says where the application lies just after it starts to listen
-                yield RunningApp(origin, _base_path(copy, log, port), login, copies, log)
-        except ServerError as error:
-            output = copy.safe_text(login.hidden_in(_read_log(log)))
-            raise failure_of(str(error), output, with_sandbox_advice(MEND_START)) from None
+    if app.missing:
+        raise SetUpError("the dev server cannot start.", app.missing)
+    login, settings = _saved_login(project), project.settings
+    with ExitStack() as stack:
+        copies, neighbours = stack.enter_context(_copied(project, commit, app, may_install=may_install))
+        back_end = _back_end_of(app, copies[0], neighbours)
+        # A command from the settings may migrate or seed any of the project's applications.
+        if settings.migrate or settings.seed:
+            copies = [*copies, *neighbours]
+        elif back_end:
+            copies = [*copies, back_end]
+        stack.enter_context(own_databases(copies, settings.dev_variables))
+        _migrate_and_seed(project, copies)
+        yield stack.enter_context(_served(app, copies, back_end, login))
 
 
 @contextmanager
-def copied_app(
-    project: Project, commit: str, app: App, *, may_install: bool = False
-) -> Iterator[list[CopiedApp]]:
-    """The application, or each of its parts, ready for its commands. None of them can reach the user's data.
-
-    Raises SetUpError.
-    """
-    if app.missing:
-        raise SetUpError("the dev server cannot start.", app.missing)
-    survey, parts = ProjectSurvey(project), app.parts or (app,)
-    environments = [find_environment(survey, part.folder) for part in parts]
-    given = project.settings.dev_variables
+def _copied(
+    project: Project, commit: str, app: App, *, may_install: bool
+) -> Iterator[tuple[list[CopiedApp], list[CopiedApp]]]:
+    """The application or its parts, and then the project's other applications that have data."""
+    survey, own = ProjectSurvey(project), app.parts or (app,)
+    apps = [*own, *neighbours_with_data(project, survey, app)]
+    environments = [find_environment(survey, each.folder) for each in apps]
     try:
         with (
             tempfile.TemporaryDirectory(prefix="todori-") as spare,
             gate_checkout(project, commit, environments, may_install=may_install) as checkout,
         ):
             copies = []
-            for part, environment in zip(parts, environments, strict=True):
-                copy = CopiedApp(checkout, part, environment, Path(spare))
-                copy.export(given)
-                copies.append(copy)
-            with own_databases(copies, given):
-                yield copies
+            for each, environment in zip(apps, environments, strict=True):
+                copies.append(CopiedApp(checkout, each, environment, Path(spare)))
+            yield copies[: len(own)], copies[len(own) :]
     except EquipError as error:
-        output = error.cause.partition("\n")[2]
-        output = hide_secrets(output, [project.root])
+        output = hide_secrets(error.cause.partition("\n")[2], [project.root])
         raise failure_of(f"the {error.command} command failed", output, error.next_step) from None
+
+
+def _back_end_of(app: App, copy: CopiedApp, neighbours: list[CopiedApp]) -> CopiedApp | None:
+    """The application that a front end calls, if only one can be meant. Else no server may be there."""
+    given = copy.checkout.project.settings.dev_variables.values()
+    if app.may_have_data or any(value.startswith(("http://", "https://")) for value in given):
+        return None
+    ports = back_ends.called_ports(copy)
+    servers = [other for other in neighbours if other.app.command and not other.app.missing]
+    if len(ports) == 1 and len(servers) == 1:
+        return servers[0]
+    back_ends.require_unused(ports)
+    return None
+
+
+@contextmanager
+def _served(
+    app: App, copies: list[CopiedApp], back_end: CopiedApp | None, login: Login
+) -> Iterator[RunningApp]:
+    copy, checkout = copies[0], copies[0].checkout
+    timeout, log = checkout.project.settings.dev_timeout, copy.spare / "server.log"
+    log.touch()
+    with ExitStack() as servers:
+
+        def serve(served: App, variables: dict[str, str], port: int) -> Running:
+            command = f"exec >>{shlex.quote(str(log))} 2>&1\n{checkout.relocation.apply(served.command)}"
+            return servers.enter_context(
+                serving(command, checkout.root / served.folder, variables, timeout, port)
+            )[1]
+
+        try:
+            port = free_port()
+            if back_end:
+                back_port = free_port()
+                back_ends.introduce(copy, port, back_end, back_port)
+                serve(back_end.app, back_end.exported, back_port)
+            # A command from the settings may start any of its parts.
+            server = serve(app, _variables_of_all(copies) if app.parts else copy.exported, port)
+        except ServerError as error:
+            output = copy.safe_text(login.hidden_in(_read_log(log)))
+            raise failure_of(str(error), output, with_sandbox_advice(MEND_START)) from None
+        origin = f"http://{_accepted_host(port, timeout)}:{port}"
+        server.wait(0.2)  # Vite says where the application lies just after it starts to listen
+        yield RunningApp(origin, _base_path(copy, log, port), login, copies[: len(app.parts) or 1], log)
 
 
 def _read_log(log: Path, start: int = 0, end: int | None = None) -> str:
@@ -158,26 +189,40 @@ def _saved_login(project: Project) -> Login:
 
 
 def _migrate_and_seed(project: Project, copies: list[CopiedApp]) -> None:
-    settings, first = project.settings, copies[0]
+    """Raises DataError."""
+    settings, variables = project.settings, _variables_of_all(copies)
+    first, root = copies[0], copies[0].checkout.root
     mend = f"Mend that, or set migrate in {SETTINGS_FILE} to another command, or to false."
-    if settings.migrate:
-        first.run(settings.migrate, first.checkout.root, "the migration failed", mend)
-    elif settings.migrate is not False:
-        for copy in copies:
-            if copy.app.migrate:
-                copy.run(copy.app.migrate, copy.folder, "the migration failed", mend)
-    if settings.seed:
-        mend = (
-            f"Mend seed in {SETTINGS_FILE}. It runs on a copy of your data, which may have its rows already."
-        )
-        first.run(settings.seed, first.checkout.root, "the seed command failed", mend)
+    try:
+        if settings.migrate:
+            first.run(settings.migrate, root, variables, "the migration failed", mend)
+        elif settings.migrate is not False:
+            for copy in copies:
+                if copy.app.migrate:
+                    copy.run(copy.app.migrate, copy.folder, copy.exported, "the migration failed", mend)
+        if settings.seed:
+            mend = f"Mend seed in {SETTINGS_FILE}. It runs on a copy of your data, which may have its rows."
+            first.run(settings.seed, root, variables, "the seed command failed", mend)
+    except SetUpError as error:
+        raise DataError(error.cause, error.next_step, error.output) from None
 
 
 def _variables_of_all(copies: list[CopiedApp]) -> dict[str, str]:
+    """For a command that may concern any of them. It finds the programs and the modules of each."""
     variables: dict[str, str] = {}
     for copy in reversed(copies):
         variables |= copy.exported
+    for name in ("PATH", "PYTHONPATH"):
+        # What only some have goes before what all share.
+        folders = [folder for copy in copies for folder in copy.exported[name].split(os.pathsep)]
+        variables[name] = os.pathsep.join(
+            sorted(dict.fromkeys(folders), key=partial(_is_in_all, copies, name))
+        )
     return variables
+
+
+def _is_in_all(copies: list[CopiedApp], variable: str, folder: str) -> bool:
+    return all(folder in copy.exported[variable].split(os.pathsep) for copy in copies)
 
 
 def _accepted_host(port: int, timeout: float) -> str:

@@ -1,9 +1,7 @@
 """Trying a project's applications, so that set-up trouble is known before any story is built."""
 
 from todori_core.app.browser import program
-from todori_core.app.fetching import fetch
 from todori_core.app.finding import apps_with_pages
-from todori_core.app.running import running_app
 from todori_core.app.trouble import MEND_START, SetUpError, exception_in
 from todori_core.languages.app import App
 from todori_core.workspace.project import Project
@@ -11,6 +9,9 @@ from todori_core.workspace.project import Project
 
 def try_app(project: Project, commit: str, app: App) -> None:
     """Migrate, seed and start it, and ask for its front page. Raises SetUpError."""
+    from todori_core.app.fetching import fetch
+    from todori_core.app.running import running_app
+
     with running_app(project, commit, app) as running:
         page = fetch(running, f"{running.base}/")
         status = page.status

@@ -17,16 +17,20 @@ class ServerError(Exception):
         self.output = output
 
 
-@contextmanager
-def serving(
-    command: str, cwd: Path, variables: dict[str, str], timeout: float
-) -> Iterator[tuple[int, Running]]:
-    """The port, once something answers on it. The command finds it in $PORT."""
+def free_port() -> int:
     try:
         with socket.create_server((HOST, 0)) as probe:
-            port = probe.getsockname()[1]
+            return int(probe.getsockname()[1])
     except OSError as error:
         raise ServerError(f"no port can be opened ({error.strerror})") from None
+
+
+@contextmanager
+def serving(
+    command: str, cwd: Path, variables: dict[str, str], timeout: float, port: int = 0
+) -> Iterator[tuple[int, Running]]:
+    """The port, once something answers on it. The command finds it in $PORT."""
+    port = port or free_port()
     deadline = time.monotonic() + timeout
     with started(command, cwd, {**variables, "HOST": HOST, "PORT": str(port), "BROWSER": "none"}) as server:
         while not _answers(port):
