@@ -168,3 +168,8 @@ def test_sigterm_ends_the_checks_and_keeps_those_that_had_ended(repo, tmp_path):
     assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
     assert len(list(repo.project.scratch("checks").glob("*.json"))) == 1
     assert run(repo, checks=[found(repo)["first"]])["first"].cached
+
+
+def test_a_make_target_runs_although_a_folder_has_its_name(repo):
+    repo.commit({"Makefile": "test:\n\tsh test/all\n", "test/all": "exit 1"})
+    assert statuses(run(repo)) == {"test": "failed"}

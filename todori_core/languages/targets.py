@@ -37,10 +37,17 @@ def _first_target(survey: Survey, kind: Kind, names: tuple[str, ...]) -> Check |
         if not file:
             continue
         rule = _MAKE_RULE if program == "make" else _JUST_RECIPE
-        targets = " ".join(rule.findall(survey.text(".", file))).split()
+        text = survey.text(".", file)
+        targets = " ".join(rule.findall(text)).split()
         for name in names:
             if name in targets:
-                command = f"{program} {name}"
+                # Make takes a folder of that name for the target's result, and would do nothing.
+                is_taken = program == "make" and (survey.root / name).exists() and name not in _phony(text)
+                command = f"make -B {name}" if is_taken else f"{program} {name}"
                 missing = "" if survey.which(program, ".") else f"{program} is not installed. Install it."
                 return Check(name, kind, command, f"{file} has that target", missing, steps=(Step(command),))
     return None
+
+
+def _phony(makefile: str) -> list[str]:
+    return " ".join(re.findall(r"(?m)^\.PHONY *:(.*)", makefile.replace("\\\n", " "))).split()

@@ -27,7 +27,6 @@ _SET_UP = (
 
 class DotNet(CSharpSource):
     also_checked = (".fs", ".vb", ".razor", ".cshtml")
-    manifests = tuple(f"*{extension}" for extension in (*solutions.SOLUTION_FILES, *PROJECT_FILES))
     configuration = {
         **dict.fromkeys(
             ("*.[cf]sproj", "*.vbproj", "Directory.Build.props", "Directory.Build.targets"), _PROJECT_PARTS
