@@ -86,7 +86,9 @@ def python_command(function: str, *arguments: str) -> list[str]:
     """The command that calls `module:function` of this very Todori, whatever the project has installed."""
     module, name = function.split(":")
     call = f"{name}(*sys.argv[1:{len(arguments) + 1}])"
-    code = f"import sys; sys.path.insert(0, sys.argv.pop(1)); from {module} import {name}; {call}"
+    # Looking for garbage, during the imports and at exit, would take a fifth of a job's time.
+    start = "import gc, sys; gc.set_threshold(20_000); sys.path.insert(0, sys.argv.pop(1))"
+    code = f"{start}; from {module} import {name}; {call}; gc.freeze()"
     return [sys.executable, "-I", "-c", code, INSTALLED_IN, *arguments]
 
 

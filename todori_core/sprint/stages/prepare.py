@@ -5,7 +5,6 @@ A unit that has an attempt already comes here too, when the branch has moved or 
 
 from dataclasses import asdict
 
-from todori_core.app.trial import warnings_for_sprint
 from todori_core.board.task import task_id
 from todori_core.checks import trailers
 from todori_core.checks.comparison import unchecked
@@ -114,6 +113,8 @@ def _warn_once(context: Context, results: list[CheckResult]) -> None:
             "If they need it, name it under `worktree_files` in .todori/config.toml."
         )
     if not Sprint.under_way(context.project, context.board).finished:
+        from todori_core.app.trial import warnings_for_sprint  # slow to load
+
         warnings += warnings_for_sprint(context.project, context.unit.attempt.base)
     with context.board.transaction():
         sprint = Sprint.under_way(context.project, context.board)
