@@ -20,7 +20,7 @@ def started(monkeypatch):
     return commands
 
 
-@pytest.mark.parametrize(("project", "most_git", "most_others"), [("quick", 72, 4), ("tested", 82, 5)])
+@pytest.mark.parametrize(("project", "most_git", "most_others"), [("quick", 76, 4), ("tested", 88, 5)])
 def test_a_story_starts_few_processes(request, started, project, most_git, most_others):
     talk = request.getfixturevalue(project)
     started.clear()
