@@ -5,6 +5,7 @@ import socket
 import pytest
 
 from tests.audit.web_apps import SEED, SETTINGS, TEAS, configure, install, install_django, make_database
+from tests.checks.helpers import package
 from todori_core.app.fetching import fetch
 from todori_core.app.finding import apps_of
 from todori_core.app.running import running_app
@@ -161,3 +162,16 @@ def test_an_app_that_answers_only_to_localhost(quick):
     configure(quick.repo)
     with serve(quick.repo) as running:
         assert running.origin.startswith("http://localhost:") and fetch(running, "/").status == 200
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"server.js": 'connect("mongodb://localhost/shop");'},
+        {"prisma/schema.prisma": 'datasource db {\n  url = "postgresql://localhost/shop"\n}'},
+        {".env.local": "DB_HOST=localhost\nDB_NAME=shop\n"},
+    ],
+)
+def test_a_node_server_with_a_database_on_a_server_is_not_started(quick, files):
+    quick.repo.commit({"package.json": package({"dev": "node server.js"}), **files})
+    assert "database shop on localhost cannot be copied" in trouble_of(quick.repo)

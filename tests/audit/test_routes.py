@@ -115,6 +115,4 @@ def test_an_accepted_route_keeps_the_host(route):
 )
 def test_the_dev_command(repo, script, command):
     repo.commit({"package.json": package({"dev": script})})
-    assert [app.command for app in find_apps(ProjectSurvey(repo.project), "")] == (
-        [command] if command else []
-    )
+    assert [app.command for app in find_apps(ProjectSurvey(repo.project))] == ([command] if command else [])

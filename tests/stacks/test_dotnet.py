@@ -202,7 +202,7 @@ def test_the_architect_may_build_and_test_but_not_install(repo):
 
 def test_a_web_project_is_served_unless_there_is_a_database(repo):
     repo.write({"Web/Web.csproj": project(sdk="Microsoft.NET.Sdk.Web")})
-    [app] = find_apps(ProjectSurvey(repo.project), "")
+    [app] = find_apps(ProjectSurvey(repo.project))
     assert app.folder == "Web" and app.command.endswith('Web.csproj -- --urls "http://$HOST:$PORT"')
     repo.write({"Data/Data.csproj": project("Npgsql")})
-    assert find_apps(ProjectSurvey(repo.project), "") == []
+    assert find_apps(ProjectSurvey(repo.project)) == []

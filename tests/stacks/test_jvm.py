@@ -234,10 +234,10 @@ def test_the_architect_may_build_and_test_but_not_publish(repo):
 
 def test_spring_boot_is_served_unless_it_has_a_database(repo):
     repo.write({"pom.xml": pom(dependencies("s:spring-boot-starter-web"))})
-    [app] = find_apps(ProjectSurvey(repo.project), "")
+    [app] = find_apps(ProjectSurvey(repo.project))
     assert app.command == 'SERVER_ADDRESS="$HOST" SERVER_PORT="$PORT" mvn spring-boot:run'
     repo.write({"pom.xml": pom(dependencies("s:spring-boot-starter-web", "s:spring-boot-starter-data-jpa"))})
-    assert find_apps(ProjectSurvey(repo.project), "") == []
+    assert find_apps(ProjectSurvey(repo.project)) == []
 
 
 def test_gradle_gets_a_home_of_its_own_where_the_users_is_read_only(tmp_path, monkeypatch):

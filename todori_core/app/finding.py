@@ -19,7 +19,7 @@ def apps_of(project: Project, survey: Survey | None = None) -> list[App]:
     if command is False:
         return []
     survey = survey or ProjectSurvey(project)
-    found = find_apps(survey, "")
+    found = find_apps(survey)
     apps = [app for app in found if not _only_bundles_for_another(survey, app, found)]
     if command:
         return [_served_by(command, apps)]

@@ -4,7 +4,7 @@ import shlex
 import sys
 
 from todori_core.languages.app import App, no_databases
-from todori_core.languages.survey import Survey
+from todori_core.languages.survey import Survey, read_json
 
 FRAMEWORK = "static"
 _USUAL_FOLDERS = (".", "public", "site", "www", "web", "html", "static", "src", "docs")
@@ -21,10 +21,10 @@ def find_static_pages(survey: Survey) -> list[App]:
     """For a project in which no language has found an application."""
     if survey.named(".", *_SIGNS_OF_A_PROGRAM):
         return []
-    for folder in _USUAL_FOLDERS:
-        # Many a library keeps its manual in docs/.
-        if folder == "docs" and survey.named(".", "pyproject.toml", "setup.py", "package.json"):
-            continue
+    # Beside a package, pages in a folder are as a rule its manual, or the files of its own server.
+    is_python = survey.named(".", "pyproject.toml", "setup.py", "requirements.txt")
+    is_node = read_json(survey.root / "package.json").keys() & {"main", "exports", "dependencies"}
+    for folder in ["."] if is_python or is_node else _USUAL_FOLDERS:
         page = survey.named(folder, "index.html")
         if not page and folder == ".":
             page = survey.named(folder, "*.html")

@@ -91,12 +91,8 @@ def configured_parts(path: str) -> tuple[str, ...] | None:
     return None
 
 
-def find_apps(survey: Survey, configured: str) -> list[App]:
-    """The project's web applications. A command from the settings serves the whole project."""
-    apps = [app for language in LANGUAGES for app in language.find_apps(survey)]
-    if configured:
-        return [App(".", apps[0].framework if len(apps) == 1 else "", configured)]
-    return apps
+def find_apps(survey: Survey) -> list[App]:
+    return [app for language in LANGUAGES for app in language.find_apps(survey)]
 
 
 def feeds_generator(path: str) -> bool:

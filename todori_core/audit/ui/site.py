@@ -18,6 +18,8 @@ _SHORTEST_MARK = 8
 _TAGS = re.compile(
     r"\{%.*?%\}|\{\{.*?\}\}|\{#.*?#\}|<%.*?%>|<\?.*?\?>|\{[^{}\n]*\}|@\w+(\(.*?\))?", re.DOTALL
 )
+# A tag that only translates a text, which a page in the default language has as it is.
+_TRANSLATION = re.compile(r"""\{[{%] *(?:(?:__?|gettext)\(|trans(?:late)? +)(["'])([^"'%]+)\1\)? *[}%]\}""")
 
 
 class Site:
@@ -58,8 +60,9 @@ class Site:
     def page_showing(self, template: str, texts: dict[str, str]) -> str | None:
         """The first page that has this template's own text, or fails on it. `texts` has all templates."""
         marks = _marks(texts[template])
-        others = " ".join(" ".join(text.split()) for path, text in texts.items() if path != template)
+        others = "\n".join(mark for path, text in texts.items() if path != template for mark in _marks(text))
         own_marks = [mark for mark in marks if mark not in others]
+        namesakes = []
         for page in self.pages(_name(template)):
             text = " ".join(page.text.split())
             if page.status >= 500:
@@ -70,7 +73,10 @@ class Site:
                 shows_it = page.status < 300 and bool(marks) and all(mark in text for mark in marks)
             if shows_it:
                 return page.path
-        return None
+            if page.status == 200 and _is_named_after(page.path, template):
+                namesakes.append(page.path)
+        # Little of the text of Haml or Pug, or of a template that is all keys, is in its page.
+        return namesakes[0] if namesakes else None
 
     def fails_on(self, page: Fetched, template: str) -> bool:
         """Whether the framework names the template in the error that it gives for the page."""
@@ -95,12 +101,22 @@ class Site:
 
 def _marks(template: str) -> list[str]:
     """The pieces of its text that reach the page as they are."""
-    pieces = (" ".join(line.split()) for line in _TAGS.sub("\n", template).splitlines())
+    pieces = (
+        " ".join(line.split()) for line in _TAGS.sub("\n", _TRANSLATION.sub(r"\2", template)).splitlines()
+    )
     return [piece for piece in pieces if len(piece) >= _SHORTEST_MARK]
 
 
 def _name(template: str) -> str:
     return posixpath.basename(template).partition(".")[0]
+
+
+def _is_named_after(path: str, template: str) -> bool:
+    """As /about is after about.pug, and /teas after teas/index.html.haml."""
+    name = _name(template)
+    if name == "index":
+        name = posixpath.basename(posixpath.dirname(template))
+    return posixpath.basename(path.partition("?")[0].rstrip("/")).replace("-", "_") == name.replace("-", "_")
 
 
 def _shares_a_word(path: str, name: str) -> bool:
