@@ -58,6 +58,7 @@ def test_the_main_threads_growth_per_story(host, where):
         terminal.submit("/todoist-execute")
         wait_for_closing(host, terminal, "4 built", 180)
     opening, closing = host.model.requests_for("main")
+    assert "haiku" in opening.model and "haiku" in closing.model
     assert (closing.size - opening.size) / 4 <= 5000
 
 
