@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
+import click
+
 from benchmarks.bench import Bench
 from benchmarks.bill import ways
 from benchmarks.bill.prices import Charge
@@ -50,6 +52,7 @@ def run(bench: Bench) -> Table:
 
 
 def _add_rows(table: Table, heading: str, case: Case, compared_ways: tuple[Way, ...]) -> None:
+    click.echo(f"{heading}…", err=True)
     on_opus, on_sonnet = ways.plain_claude_code(case, "opus"), ways.plain_claude_code(case, "sonnet")
 
     def add_row(name: str, charges: list[Charge], budget: float | None = None) -> None:
