@@ -47,6 +47,7 @@ class RunningApp:
     login: Login  # the user's saved one, or an empty one
     copies: list[CopiedApp]
     log: Path  # all that the server prints
+    back_end_port: int = 0  # of the copy that a front end calls
 
     @property
     def project(self) -> Project:
@@ -158,7 +159,7 @@ def _served(
             )[1]
 
         try:
-            port = free_port()
+            port, back_port = free_port(), 0
             if back_end:
                 back_port = free_port()
                 back_ends.introduce(copy, port, back_end, back_port)
@@ -170,7 +171,9 @@ def _served(
             raise failure_of(str(error), output, with_sandbox_advice(MEND_START)) from None
         origin = f"http://{_accepted_host(port, timeout)}:{port}"
         server.wait(0.2)  # Vite says where the application lies just after it starts to listen
-        yield RunningApp(origin, _base_path(copy, log, port), login, copies[: len(app.parts) or 1], log)
+        yield RunningApp(
+            origin, _base_path(copy, log, port), login, copies[: len(app.parts) or 1], log, back_port
+        )
 
 
 def _read_log(log: Path, start: int = 0, end: int | None = None) -> str:

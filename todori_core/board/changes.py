@@ -65,6 +65,8 @@ def edit(board: Board, number: int, **fields: Unpack[Fields]) -> None:
         values = {name: value for name, value in cleaned(fields).items() if value != getattr(task, name)}
         if not values:
             return
+        if "criteria" in values and task.details.get("walks"):
+            _renumber_walks(task, values)
         values = (
             _consequences(task, values) | values | ({"proof": fields["proof"]} if "proof" in fields else {})
         )
@@ -78,6 +80,16 @@ def edit(board: Board, number: int, **fields: Unpack[Fields]) -> None:
         if data := {name: [getattr(task, name), values[name]] for name in values if name not in quiet}:
             history.record(board, number, "edited", data)
         board.touched.add(number)
+
+
+def _renumber_walks(task: Task, values: dict[str, Any]) -> None:
+    """A walk names its criterion by number. An edit that brings other walks has numbered them itself."""
+    from todori_core.board.walks import following_criteria, usable_walks
+
+    details, walks = values.get("details", task.details), usable_walks(task.details)
+    moved = following_criteria(walks, task.criteria, values["criteria"])
+    if moved != walks and usable_walks(details) == walks:
+        values["details"] = details | {"walks": moved}
 
 
 def set_dependencies(board: Board, number: int, depends_on: Iterable[int]) -> None:

@@ -1,6 +1,6 @@
 """Replaying proofs, for `todori verify` and for the audit, with no model and no board."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from todori_core.checks import trailers
@@ -35,8 +35,10 @@ class VerifiedCommit:
     proofs: list[Replay]
 
 
-def verify(project: Project, revisions: str) -> Iterator[VerifiedCommit]:
-    """Each of Todori's commits in the range, oldest first."""
+def verify(
+    project: Project, revisions: str, replay_walks: Callable[[Project, str, list[str]], list[Replay]]
+) -> Iterator[VerifiedCommit]:
+    """Each of Todori's commits in the range, oldest first. `replay_walks` gets a commit and its walks."""
     git = Git(project.root)
     commits = _commits(project, revisions)
     checks: dict[Project, list[Check]] = {}
@@ -48,6 +50,8 @@ def verify(project: Project, revisions: str) -> Iterator[VerifiedCommit]:
             if owner not in checks:
                 checks[owner] = [check for check in detect_checks(owner) if check.kind in ("tests", "custom")]
             replays = _replay_commit(owner, checks[owner], commit, proofs)
+        if walks := trailers.walks_in(message):
+            replays += replay_walks(_project_of(project, commit, message), commit, walks)
         yield VerifiedCommit(commit, message.partition("\n")[0], replays)
 
 
@@ -73,6 +77,7 @@ def _commits(project: Project, revisions: str) -> list[str]:
         "--fixed-strings",
         f"--grep={trailers.TASK}",
         f"--grep={trailers.PROOF}",
+        f"--grep={trailers.WALK}",
     )
     here = ["."] if project.prefix else []
     if not revisions:

@@ -4,7 +4,7 @@ GROUPS = {
     "Every day": ("do", "status", "run", "show", "list", "add"),
     "Answer, or change your mind": ("retry", "approve", "revise", "undo"),
     "Plan": ("spec", "ticket", "plans", "sprint", "coverage", "graph"),
-    "Check": ("checks", "verify"),
+    "Check": ("checks", "walk", "verify"),
     "Keep the board": ("board", "edit", "move", "done", "rm", "restore"),
     "Work beside other agents": ("next", "claim", "release", "todo"),
     "Bring tasks in and out": ("import", "export", "login", "link", "sync", "backup", "recover"),

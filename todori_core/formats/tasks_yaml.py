@@ -8,6 +8,7 @@ from typing import Annotated, Any, TextIO
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from todori_core.board.task import DEFAULT_PRIORITY, STATUSES
+from todori_core.board.walks import read_walks
 from todori_core.formats import revisions
 from todori_core.formats.items import (
     FORMAT_VERSION,
@@ -170,7 +171,7 @@ class _Reader:
             task = checked(_Task, entry, line)
             self._part_from_original(task)
             values = _values(task, parent, position, priority)
-            values["details"] = typed(kept(values["details"], line))
+            values["details"] = _checked_details(values["details"], line)
             comments = [comment.model_dump(include=set(_Comment.model_fields)) for comment in task.comments]
             stub = self.document.add(_identity(task, parent), line, comments, **values)
             stub.revision = task.revision
@@ -199,6 +200,16 @@ class _Reader:
         if len(found) > 1:
             raise BadFile(line, f"two tasks have the id {name}", "Name the one by its uuid.")
         return found[0]
+
+
+def _checked_details(details: dict[str, Any], line: int) -> Any:
+    details = kept(details, line)
+    if details.get("walks"):
+        try:
+            details = {**details, "walks": read_walks(details["walks"])}
+        except ValueError as error:
+            raise BadFile(line, f"`walks` {error}", "Mend that, or remove the walk.") from None
+    return typed(details)
 
 
 def _identity(task: _Task, parent: str | None) -> str:

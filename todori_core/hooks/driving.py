@@ -42,6 +42,9 @@ def _question_and_code(folder: str, reference: str) -> tuple[str, str]:
 
     project, is_plan = find_project(folder), reference.endswith(consent.PLAN_ENDINGS)
     with project.open_board(create=is_plan) as board:
+        if reference == consent.WALKS:
+            subject = consent.subject_of_clicks()
+            return subject.request, consent.issue_code(board, subject)
         if is_plan:
             from todori_core.planning.set_up import request_in_file
 

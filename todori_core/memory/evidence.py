@@ -27,6 +27,13 @@ class Evidence(TypedDict):
     place: str  # path:line
 
 
+def with_walks(entry: Evidence, seen: list[int]) -> Evidence:
+    """The entry, graded `seen` if its criterion's walks have passed and no test proves it."""
+    if entry["criterion"] in seen and entry["grade"] != "proved":
+        return {**entry, "grade": "seen", "test": None}
+    return entry
+
+
 def label(evidence: list[Evidence]) -> str:
     """Such as "3 of 4 criteria proved, 1 read"."""
     return label_of_grades([entry["grade"] for entry in evidence])

@@ -1,4 +1,4 @@
-"""What the planner must know of this project: that it is new, lacks checks or has data."""
+"""What the planner must know of this project: that it is new, lacks checks or has pages."""
 
 import re
 from fnmatch import fnmatchcase
@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from todori_core.app.finding import apps_with_pages
 from todori_core.checks.detection import checks_in
 from todori_core.checks.file_kinds import has_code
+from todori_core.languages.app import App
 from todori_core.languages.survey import Survey
 from todori_core.rendering import render
 from todori_core.workspace.project import Project
@@ -22,22 +23,25 @@ _MOST_FILES = 8
 
 
 def set_up_advice(project: Project) -> list[str]:
-    """Empty for a project whose tests Todori can run as it is, and that has no pages with data."""
+    """Empty for a project whose tests Todori can run as it is, and that has no pages."""
     survey = ProjectSurvey(project)
     if not has_code(survey.files):
-        return render("planning/new_product.j2", has_uv=bool(survey.which("uv", "."))).splitlines()
+        advice = render("planning/new_product.j2", has_uv=bool(survey.which("uv", "."))).splitlines()
+        return advice + render("planning/walks.j2", is_new=True).splitlines()
     lines = [] if project.git_dir else ["This is no git repository. Tell the user that a sprint needs one."]
     tests = [check for check in checks_in(survey, project) if check.kind == "tests"]
     wrapper = "" if project.settings.checks else _wrapper_in_ci(survey)
     if wrapper or not tests or any(check.missing for check in tests):
         sources = _files_like(survey, _WHERE_COMMANDS_ARE)
         lines += render("planning/find_checks.j2", tests=tests, wrapper=wrapper, sources=sources).splitlines()
-    return lines + _advice_on_data(project, survey)
+    if apps := apps_with_pages(project, survey):
+        lines += render("planning/walks.j2", is_new=False).splitlines()
+    return lines + _advice_on_data(project, apps)
 
 
-def _advice_on_data(project: Project, survey: Survey) -> list[str]:
+def _advice_on_data(project: Project, apps: list[App]) -> list[str]:
     settings = project.settings
-    apps = [app for app in apps_with_pages(project, survey) if app.may_have_data]
+    apps = [app for app in apps if app.may_have_data]
     if not apps:
         return []
     is_migrated = any(app.is_migrated(settings.migrate) for app in apps)

@@ -11,10 +11,12 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationInfo,
+    field_validator,
     model_validator,
 )
 
 from todori_core.board.task import DEFAULT_PRIORITY, PRIORITY_WORDS
+from todori_core.board.walks import read_walks
 from todori_core.planning.stories import LAYERS, inside_project
 from todori_core.text import folded, one_line
 from todori_core.workers.ticket import KINDS, Kind
@@ -195,8 +197,18 @@ class Story(Part):
     covers: Names = []
     files: Paths = []
     routes: Routes = []
+    walks: Annotated[list[dict[str, Any]], BeforeValidator(read_walks)] = []
     decisions: Sentences = []
     subtasks: Annotated[list[Subtask], Field(max_length=50), BeforeValidator(_as_subtasks)] = []
+
+    @field_validator("walks")
+    @classmethod
+    def _require_criteria(cls, walks: list[dict[str, Any]], info: ValidationInfo) -> list[dict[str, Any]]:
+        last = len(info.data.get("criteria", ()))
+        for walk in walks:
+            if 0 < last < walk["criterion"]:
+                raise ValueError(f"names criterion {walk['criterion']}, and the story's last is {last}")
+        return walks
 
     @property
     def ordered_subtasks(self) -> list[Subtask]:

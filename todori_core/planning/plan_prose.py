@@ -16,7 +16,7 @@ def _spellings(*fields: str) -> str:
 
 
 _QUOTED = r"\"(?:[^\"\\]|\\.)*\"|'(?:[^']|'')*'"
-_TEXTS = _spellings("title", "role", "goal", "benefit", "reason")
+_TEXTS = _spellings("title", "role", "goal", "benefit", "reason", "see", "not_see", "click", "fill", "with")
 _LISTS = _spellings("criteria", "decisions", "covers", *LAYERS)  # each may also be given one text
 _FIELD = re.compile(rf"( *(?:- +)?)((?:{_TEXTS}) *: +|(?:{_LISTS}) *: +(?=[^\s\[{{#&]))(\S.*)", re.I)
 _SECTION = re.compile(rf"( *(?:- +)?)({_LISTS}|out[ _-]of[ _-]scope) *: *(?:&\S+ *)?(?:#.*)?", re.I)

@@ -7,13 +7,15 @@ import glob
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from todori_core.app import clicks
 from todori_core.board.store import Board
+from todori_core.board.walks import read_walks
 from todori_core.checks.detection import detect_checks
 from todori_core.checks.file_kinds import has_code
 from todori_core.checks.results import CheckResult
 from todori_core.checks.running import run_checks
 from todori_core.errors import TodoriError
-from todori_core.planning.plan import SetUp
+from todori_core.planning.plan import Plan, SetUp
 from todori_core.planning.plan_file import read_plan
 from todori_core.text import counted, printable
 from todori_core.workspace.checkouts.snapshots import snapshot
@@ -31,6 +33,7 @@ class SetUpRequest:
 
     wanted: SetUp
     starts_repository: bool
+    allows_clicks: bool
 
     def question(self) -> str:
         """Empty if there is nothing to ask."""
@@ -51,6 +54,8 @@ class SetUpRequest:
             lines.append(f"Migrate the app's copy of your database with: {wanted.migrate}")
         if wanted.seed:
             lines.append(f"Seed the app's copy of your database with: {wanted.seed}")
+        if self.allows_clicks:
+            lines.append(f"{clicks.QUESTION} To refuse only this: todori config set allow_clicks false")
         if not lines:
             return ""
         return printable("\n".join(["Set this project up for the plan?", *(f"- {line}" for line in lines)]))
@@ -58,14 +63,14 @@ class SetUpRequest:
 
 def request_in_file(project: Project, board: Board, path: Path) -> SetUpRequest:
     plan, _ = read_plan(path, board, project.root)
-    request = request_for(project, plan.setup)
+    request = request_for(project, plan)
     if not request.question():
         raise TodoriError(f"{path.name} needs nothing that the project lacks.", "Next: /todoist-sprint")
     return request
 
 
-def request_for(project: Project, set_up: SetUp) -> SetUpRequest:
-    settings = project.settings
+def request_for(project: Project, plan: Plan) -> SetUpRequest:
+    settings, set_up = project.settings, plan.setup
     lacks_commit = project.git_dir is None or not Git(project.root).head()
     is_new = (lacks_commit or bool(set_up.scaffold)) and not has_code(ProjectSurvey(project).files)
     allowed = settings.allow_dependencies
@@ -78,7 +83,10 @@ def request_for(project: Project, set_up: SetUp) -> SetUpRequest:
         migrate=set_up.migrate if set_up.migrate != settings.migrate else "",
         seed=set_up.seed if set_up.seed != settings.seed else "",
     )
-    return SetUpRequest(wanted, starts_repository=lacks_commit and is_new)
+    walks = [walk for story in plan.stories for walk in read_walks(story.walks)]
+    return SetUpRequest(
+        wanted, starts_repository=lacks_commit and is_new, allows_clicks=clicks.needs_answer(project, walks)
+    )
 
 
 def grant(project: Project, request: SetUpRequest) -> list[str]:
@@ -93,7 +101,9 @@ def grant(project: Project, request: SetUpRequest) -> list[str]:
     lines += _try_data_commands(project, wanted)
     if request.starts_repository:
         lines.append(_start_repository(project.root))
-    if _save(project, wanted, dependencies):
+    if request.allows_clicks:
+        clicks.allow(project)
+    if _save(project, wanted, dependencies) or request.allows_clicks:
         lines.append("Saved in .todori/config.toml.")
     return lines
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from todori_core.board import changes, moves, queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task
+from todori_core.board.walks import following_criteria, read_walks, usable_walks
 from todori_core.planning import stories, subtasks
 from todori_core.planning.merge import digest, merged_list
 from todori_core.planning.plan import Plan, Story
@@ -15,7 +16,7 @@ from todori_core.text import folded, one_line
 from todori_core.workers.ticket import KINDS, kind_of
 
 Action = Literal["added", "updated", "reopened", "unchanged", "removed", "left"]
-DETAILS = ("area", "covers", "files", "routes", "decisions")
+DETAILS = ("area", "covers", "files", "routes", "walks", "decisions")
 WHOLE = ("title", "description", "priority", "kind", *DETAILS)  # merged as one value each
 
 
@@ -58,7 +59,9 @@ def _values(plan: Plan, story: Story) -> dict[str, Any]:
     values = story.model_dump(include={"title", "priority", *DETAILS})
     values["kind"] = _kind_tag(story.kind)
     values["decisions"] = list(dict.fromkeys([*plan.decisions, *story.decisions]))
-    return values | {"description": sentence(story), "criteria": list(dict.fromkeys(story.criteria))}
+    criteria = list(dict.fromkeys(story.criteria))
+    values["walks"] = following_criteria(read_walks(story.walks), story.criteria, criteria)
+    return values | {"description": sentence(story), "criteria": criteria}
 
 
 def _kind_tag(kind: str) -> str:
@@ -76,6 +79,8 @@ def _fields(values: dict[str, Any], tags: list[str]) -> dict[str, Any]:
 def _on_board(task: Task, name: str) -> object:
     if name == "kind":
         return _kind_tag(kind_of(task))
+    if name == "walks":
+        return usable_walks(task.details)  # in their one spelling
     return task.details.get(name) if name in DETAILS else getattr(task, name)
 
 
@@ -119,6 +124,9 @@ def _add(board: Board, plan: Plan, story: Story, column: str) -> Outcome:
 
 def _update(board: Board, task: Task, plan: Plan, story: Story, column: str) -> Outcome:
     values, base = _values(plan, story), _base(task)
+    values["walks"] = following_criteria(
+        values["walks"], values["criteria"], _merged_criteria(task, values, base)
+    )
     merged, disputed = _merge(task, values, base)
     fields = _fields(merged, task.tags)
     fresh = _details(plan, story, values)
@@ -158,12 +166,16 @@ def _merge(task: Task, values: dict[str, Any], base: dict[str, str]) -> tuple[di
             merged[name] = values[name]
         elif wanted not in (current, earlier):
             disputed.append(name)
+    if (criteria := _merged_criteria(task, values, base)) != task.criteria:
+        merged["criteria"] = criteria
+    return merged, disputed
+
+
+def _merged_criteria(task: Task, values: dict[str, Any], base: dict[str, str]) -> list[str]:
     criteria = merged_list(
         values["criteria"], task.criteria, base.get("criteria", "").split(), _criterion_mark
     )
-    if _differ(criteria, task.criteria):
-        merged["criteria"] = criteria
-    return merged, disputed
+    return criteria if _differ(criteria, task.criteria) else task.criteria
 
 
 def _reopen(board: Board, task: Task, column: str) -> None:

@@ -2,6 +2,7 @@
 
 import shlex
 
+from todori_core.board.walks import walk_text
 from todori_core.checks.showings import WORDS, most_telling_first
 from todori_core.languages.check import Check
 from todori_core.memory import builds, evidence, memos
@@ -14,6 +15,7 @@ from todori_core.workers import briefs, roles
 from todori_core.workers.citations import KnownTests
 
 LISTED_TESTS = 60
+_PAGES = (".html", ".jsx", ".tsx", ".vue", ".svelte", ".astro", ".erb", ".heex", ".blade.php", ".twig")
 
 
 def for_investigator(context: Context) -> str:
@@ -37,6 +39,8 @@ def for_builder(context: Context) -> str:
         feedback=cut_bytes(feedback, briefs.FEEDBACK_BYTES),
         findings=[line for line in unit.review.findings if line not in feedback],
         rounds=FIX_ROUNDS,
+        walks=[f"criterion {walk['criterion']}: {walk_text(walk)}" for walk in context.walks],
+        has_pages=_has_pages(context),
         memo=memos.read_memo(context.project, "execute"),
     )
 
@@ -53,6 +57,26 @@ def _cited_before(context: Context) -> dict[int, str]:
         if wording in earlier and (test := earlier[wording]["test"]) and test in known.passing:
             cited[number] = test
     return cited
+
+
+def _has_pages(context: Context) -> bool:
+    """Whether the story is expected to show on screen, as far as is known before it is built."""
+    if context.project.settings.dev_command is False:
+        return False
+    files = [*context.unit.route.files, *context.ticket.planned_files]
+    return bool(context.ticket.task.details.get("routes")) or any(path.endswith(_PAGES) for path in files)
+
+
+def _about_walks(context: Context) -> str:
+    from todori_core.sprint.stages.walking import pictures_for_reviewer
+
+    results = context.unit.gate.walks
+    return render(
+        "briefs/walks.j2",
+        walks=[f"criterion {result['walk']['criterion']}: {walk_text(result['walk'])}" for result in results],
+        pictures=pictures_for_reviewer(context),
+        notes=list(dict.fromkeys(note for result in results for note in result["notes"])),
+    )
 
 
 def _as_typed(check: Check) -> str:
@@ -73,6 +97,8 @@ def for_reviewer(context: Context, *, unchanged: bool) -> str:
     tests = {test: WORDS[unit.gate.tests[test]] for test in most_telling_first(unit.gate.tests, LISTED_TESTS)}
     values = {"tests": tests, "concerns": unit.gate.concerns, "cited_before": _cited_before(context)}
     scope += "\n" + render("briefs/findings.j2", limit=LISTED_TESTS, **values)
+    if unit.gate.walks:
+        scope += "\n" + _about_walks(context)
     return briefs.for_reviewer(
         project, context.ticket, scope, unit.gate.statuses, "\n".join(earlier).strip(), root=unit.workbench
     )

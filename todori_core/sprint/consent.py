@@ -26,6 +26,7 @@ from todori_core.workspace.processes.ending import MARK
 from todori_core.workspace.project import Project
 
 PLAN_ENDINGS = (".yaml", ".yml")  # `todori approve` takes a task's id, or the path of a plan
+WALKS = "walks"  # or this word
 
 
 class Subject(NamedTuple):
@@ -43,6 +44,12 @@ def subject_of_task(board: Board, task: Task) -> Subject:
 
 def subject_of_plan(path: str, question: str) -> Subject:
     return Subject("plan", shlex.quote(path), question)
+
+
+def subject_of_clicks() -> Subject:
+    from todori_core.app.clicks import QUESTION
+
+    return Subject(WALKS, WALKS, QUESTION)
 
 
 def issue_code(board: Board, subject: Subject) -> str:

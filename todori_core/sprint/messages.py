@@ -2,7 +2,9 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 
+from todori_core.board.walks import Walk
 from todori_core.checks import trailers
 from todori_core.memory import builds, evidence
 from todori_core.sprint import wishes
@@ -19,7 +21,9 @@ _TYPES = {"feature": "feat", "bug": "fix", "refactor": "refactor", "chore": "cho
 _CONVENTIONAL = re.compile(r"(feat|fix|chore|docs|test|refactor|build|ci|perf|style)(\(.+\))?!?: ")
 
 
-def commit_message(project: Project, ticket: Ticket, changes: list[str], review: Review) -> str:
+def commit_message(
+    project: Project, ticket: Ticket, changes: list[str], review: Review, walks: Sequence[Walk] = ()
+) -> str:
     """The story, what changed, and what was established, for a reader who has no board."""
     task = ticket.task
     folder = [trailers.PROJECT + project.prefix.rstrip("/")] if project.prefix else []
@@ -29,7 +33,7 @@ def commit_message(project: Project, ticket: Ticket, changes: list[str], review:
         [f"- {one_line(change, 98)}" for change in changes],
         _criteria(project, ticket, review),
         [_wrapped("", one_line(line)) for line in builds.accepted_lines(review.accepted)],
-        [*_proofs(review), *folder, f"{trailers.TASK}{task.uuid}"],
+        [*_proofs(review), *map(trailers.walk_line, walks), *folder, f"{trailers.TASK}{task.uuid}"],
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 

@@ -8,6 +8,7 @@ from datetime import date
 from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import task_id
+from todori_core.board.walks import usable_walks
 from todori_core.errors import TodoriError
 from todori_core.languages.check import Check
 from todori_core.sprint.branches import is_default
@@ -36,6 +37,13 @@ class BranchOffer(Stored):
     """It was made for this sprint."""
 
     kind = "branch-offer"
+
+
+@dataclass
+class ClicksOffer(Stored):
+    """The user has been asked whether walks may click. They are asked once."""
+
+    kind = "clicks-offer"
 
 
 def require_committable(project: Project) -> str:
@@ -113,7 +121,23 @@ def describe(project: Project, board: Board) -> list[str]:
     if attended and not begun and is_default(Git(project.root), branch):
         BranchOffer().save(project, board)
         lines.append(f"This is the default branch, {branch}: offer a sprint branch.")
+    if attended and not ClicksOffer.load(project, board) and _clicks_need_answer(project, board):
+        ClicksOffer().save(project, board)
+        lines.append(
+            "Before the first step, run exactly `todori approve walks`: the user is asked whether walks may "
+            "click. Go on whatever they answer."
+        )
     return lines
+
+
+def _clicks_need_answer(project: Project, board: Board) -> bool:
+    units = queries.units_in(board, board.roles["sprint"])
+    walks = [walk for unit in units for walk in usable_walks(unit.details)]
+    if not walks:
+        return False
+    from todori_core.app.clicks import needs_answer
+
+    return needs_answer(project, walks)
 
 
 def start_branch(project: Project, board: Board) -> None:

@@ -3,6 +3,7 @@
 from todori_core.board import changes, moves
 from todori_core.board.store import Board
 from todori_core.board.task import Task, task_id
+from todori_core.board.walks import usable_walks
 from todori_core.errors import TodoriError
 from todori_core.memory import builds
 from todori_core.sprint import answers
@@ -37,6 +38,8 @@ def revise(project: Project, board: Board, task: Task, text: str, replace: int |
             _drop_from_subtasks(board, ticket, replaced)
         revisions = [earlier for earlier in task.details.get("revisions", []) if earlier in own]
         details = {**task.details, "revisions": [*revisions, text]}
+        if replace and (walks := usable_walks(task.details)):
+            details["walks"] = [walk for walk in walks if walk["criterion"] != replace]
         changes.edit(board, task.number, criteria=own, details=details)
         if task.status == "blocked" and task.live:
             answers.retry(project, board, task, hint=text)

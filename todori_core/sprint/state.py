@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from todori_core.board.store import Board
+from todori_core.board.walks import Walk
 from todori_core.memory.evidence import Evidence
 from todori_core.sprint.upgrades import unit_from_version_1
 from todori_core.workers.stored import Stored
@@ -62,6 +63,8 @@ class Attempt:
     written: list[str] = field(default_factory=list)  # the files that workers wrote with their tools
     conflicts: list[str] = field(default_factory=list)
     installed: dict[str, str] = field(default_factory=dict)  # each manifest's digest at the last install
+    # By criterion, the walks that the architect has put in place of the story's.
+    walks: dict[str, list[Walk]] = field(default_factory=dict)
     feedback: str = ""  # what the next worker must mend
     sent_back_for: list[str] = field(
         default_factory=list
@@ -94,6 +97,8 @@ class Gate:
     still_failing: list[str] = field(default_factory=list)  # from before the unit
     unchecked: list[str] = field(default_factory=list)
     tests: dict[str, str] = field(default_factory=dict)  # those that it adds or changes, with what was shown
+    walks: list[dict[str, Any]] = field(default_factory=list)  # the results of those that passed
+    seen: list[int] = field(default_factory=list)  # the criteria whose walks all passed
     concerns: list[str] = field(default_factory=list)
     message: str = ""  # the commit's, as the user's hooks have left it
 

@@ -1,7 +1,10 @@
 """`todori checks` on a workbench: the gate's own findings, while the architect can still act on them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
+from todori_core.board.walks import Walk
 from todori_core.checks.shell_setup import undo_shell_setup
 from todori_core.checks.showings import PROVING, WORDS
 from todori_core.errors import TodoriError
@@ -19,7 +22,7 @@ class Trial(NamedTuple):
     text: str
 
 
-class _TrialContext(Context):
+class TrialContext(Context):
     is_final = False
 
     def save(self) -> None:
@@ -31,15 +34,29 @@ class _TrialContext(Context):
                 unit.attempt.installed = self.unit.attempt.installed
                 unit.save(self.project, self.board)
 
+    def amend_walks(self, criterion: int, walks: list[Walk]) -> None:
+        with self.board.transaction():
+            unit = Unit.load(self.project, self.board)
+            if unit and (unit.task, unit.stage) == (self.unit.task, "build"):
+                unit.attempt.walks[str(criterion)] = walks
+                unit.save(self.project, self.board)
 
-def try_gate(project: Project) -> Trial:
-    """The checks' results are kept by tree, so the gate itself does not compute them again."""
+
+@contextmanager
+def trial_context(project: Project) -> Iterator[TrialContext]:
+    """For the unit that is being built on this workbench."""
     undo_shell_setup()
     with project.open_board(create=False) as board:
         unit = Unit.load(project, board)
         if not unit or unit.stage != "build":
             raise TodoriError("No story is being built on this workbench.", "Run this in your own checkout.")
-        context = _TrialContext(project, board, unit, Destination(project))
+        yield TrialContext(project, board, unit, Destination(project))
+
+
+def try_gate(project: Project) -> Trial:
+    """The checks' results are kept by tree, so the gate itself does not compute them again."""
+    with trial_context(project) as context:
+        unit = context.unit
         earlier_notes = len(unit.account.notes)
         objection = uncommittable.in_snapshot(context)
         taken = unit.attempt.commit
@@ -55,6 +72,7 @@ def try_gate(project: Project) -> Trial:
         lines += [
             f"{test} {WORDS[showing]}" for test, showing in unit.gate.tests.items() if showing not in PROVING
         ]
+        lines += [f"The walk for criterion {number} passes." for number in unit.gate.seen]
         lines += [f"The reviewer will have to accept this: {concern}" for concern in unit.gate.concerns]
     elif objection.parking == "approval":
         lines.append(

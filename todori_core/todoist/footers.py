@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote
 from pydantic import AfterValidator, BaseModel, Field
 
 from todori_core.board.task import DEFAULT_PRIORITY, Status
+from todori_core.board.walks import usable_walks
 from todori_core.todoist.resources import well_formed
 
 MAX_LENGTH = 7_000
@@ -25,6 +26,8 @@ def usable_details(details: dict[str, Any]) -> dict[str, Any]:
     kept = {name: value for name, value in kept.items() if _is_shallow(value, MAX_DEPTH)}
     for name in kept.keys() & _LISTS:
         kept[name] = [x for x in kept[name] if isinstance(x, str)] if isinstance(kept[name], list) else []
+    if kept.get("walks") and not usable_walks(kept):
+        del kept["walks"]
     if "files" in kept:
         kept["files"] = [
             path for path in kept["files"] if not {"/", "~", ".."} & {*PurePosixPath(path).parts}

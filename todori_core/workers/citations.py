@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from todori_core.memory.evidence import GRADES, Evidence, Grade
+from todori_core.memory.evidence import GRADES, Evidence, Grade, with_walks
 from todori_core.workers.receipts import Citation, ReceiptError
 from todori_core.workers.stored import Stored
 
@@ -29,6 +29,7 @@ class KnownTests(Stored):
     passing: list[str] = field(default_factory=list)  # the others that pass
     red: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    seen: list[int] = field(default_factory=list)  # the criteria whose walks passed
     # By id, the path and the first and last line of each red test that the unit touches.
     red_lines: dict[str, Any] = field(default_factory=dict)
 
@@ -39,7 +40,7 @@ class KnownTests(Stored):
             earlier = best.get(evidence["criterion"])
             if not earlier or GRADES.index(evidence["grade"]) < GRADES.index(earlier["grade"]):
                 best[evidence["criterion"]] = evidence
-        return [best[number] for number in sorted(best)]
+        return [with_walks(best[number], self.seen) for number in sorted(best)]
 
     def _graded(self, citation: Citation) -> Evidence:
         place = f"{citation.path}:{citation.line}"

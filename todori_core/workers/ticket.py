@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from todori_core.board import queries
 from todori_core.board.store import Board
 from todori_core.board.task import Task
+from todori_core.board.walks import Walk, read_walks, usable_walks
 from todori_core.memory import builds
 from todori_core.text import one_line
 
@@ -103,3 +104,17 @@ class Ticket:
     @property
     def planned_files(self) -> list[str]:
         return list(self.task.details.get("files", []))
+
+    @property
+    def walks(self) -> list[Walk]:
+        return [walk for walk in usable_walks(self.task.details) if walk["criterion"] <= len(self.criteria)]
+
+    @property
+    def unusable_walks(self) -> list[str]:
+        """What is wrong with those that cannot be taken."""
+        try:
+            walks = read_walks(self.task.details.get("walks"))
+        except ValueError as error:
+            return [f"no walk is taken, since the ticket's `walks` {error}"]
+        strays = sorted({walk["criterion"] for walk in walks if walk["criterion"] > len(self.criteria)})
+        return [f"a walk is for criterion {number}, which the ticket does not have" for number in strays]

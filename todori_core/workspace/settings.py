@@ -38,6 +38,7 @@ class Settings:
     dev_variables: dict[str, str] = field(default_factory=dict)  # for the app, such as a spare database's URL
     migrate: str | Literal[False] = ""  # brings the app's own database up to date; false for nothing
     seed: str = ""  # then puts in the rows that its pages need
+    allow_clicks: bool | None = None  # whether walks may click; unset, only in an app that gets no .env
     dev_timeout: int = 90
     browser: str = ""
     browser_state: str = ""

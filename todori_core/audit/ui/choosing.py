@@ -8,6 +8,7 @@ from todori_core.audit.ui import routes
 from todori_core.audit.ui.imports import Imports
 from todori_core.audit.ui.routes import Route
 from todori_core.audit.ui.site import Site
+from todori_core.board.walks import stays_on_the_server
 from todori_core.languages.app import App
 from todori_core.languages.survey import upwards
 from todori_core.text import listed, one_line
@@ -30,7 +31,7 @@ class WantedPages:
 def wanted_pages(ticket: Ticket, case: Case, apps: list[App], imports: Imports) -> dict[App, WantedPages]:
     """Where there can be none, the case is told why."""
     files, given = routes.visible(imports, case["scope"]["files"], apps), routes.declared(ticket)
-    if foreign := [route for route in given if not routes.stays_on_the_server(route)]:
+    if foreign := [route for route in given if not stays_on_the_server(route)]:
         named = one_line(foreign[0], 80)
         case["doubts"].append(
             f'{NOT_SEEN} the route "{named}" is no page of the dev server. Write it as /path.'

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from urllib.parse import unquote
 
 from todori_core.audit.ui.imports import Imports
 from todori_core.audit.ui.layouts import Layout
+from todori_core.board.walks import stays_on_the_server
 from todori_core.languages.app import App
 from todori_core.workers.ticket import Ticket
 
@@ -27,8 +27,6 @@ _NOT_SHIPPED = re.compile(
     r"\.(test|spec|stories|config|cy)\.|(^|/)(__\w+__|tests?|e2e|cypress|coverage|docs)/"
 )
 _IN_PROSE = re.compile(r"""(?<![^\s`"'(])/(?!api\b|todoist-)[a-z\d][\w/-]*(?=[.,;:!?)`"']*(\s|$))""")
-# Dev servers open editors and serve any file under these.
-_INTERNAL = re.compile(r"/(__|@(fs|id|vite)\b|\.(?!well-known/)|_next/|node_modules/)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -67,12 +65,6 @@ def declared(ticket: Ticket) -> list[str]:
     given = [task.details.get("routes") or [] for task in (ticket.task, *ticket.subtasks)]
     routes = [str(route).strip() for item in given for route in (item if isinstance(item, list) else [item])]
     return list(dict.fromkeys(f"/{route}" if re.match(r"[\w-]+(/|$)", route) else route for route in routes))
-
-
-def stays_on_the_server(route: str) -> bool:
-    plain = unquote(route)
-    well_formed = re.fullmatch(r"/(?!/)[^\\]{0,2000}", plain) and plain.isprintable()
-    return bool(well_formed) and not _INTERNAL.search(plain)
 
 
 def is_safe_to_guess(route: str) -> bool:

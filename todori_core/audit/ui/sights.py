@@ -9,7 +9,7 @@ from todori_core.audit.state import Shot
 from todori_core.text import one_line
 
 if TYPE_CHECKING:
-    from todori_core.app.browser.camera import Sight
+    from todori_core.app.browser.watching import Sight
 
 _LOGIN = re.compile(r"log-?_?in|sign-?_?in|/auth\b", re.IGNORECASE)
 _CAUSES = ("server error:", "uncaught error:", "error overlay:")

@@ -10,7 +10,7 @@ from todori_core.workspace.project import find_project
 
 
 @click.command("approve")
-@click.argument("reference", metavar="ID|PLAN")
+@click.argument("reference", metavar="ID|PLAN|walks")
 @click.option("--always", is_flag=True, help="Also add its commands to the setting allow_commands.")
 @click.option("--consent", "code", default="", hidden=True)
 @json_option
@@ -21,7 +21,12 @@ def command(reference: str, always: bool, code: str) -> None:
     .
 
     Given a plan file, allow its `setup`: a repository, a scaffolder, dependencies, commands and checks.
+
+    `walks` lets walks click in an app that gets your .env.
     """
+    if reference == consent.WALKS:
+        _approve_clicks(code)
+        return
     if reference.endswith(consent.PLAN_ENDINGS):
         _approve_plan(reference, code)
         return
@@ -50,6 +55,24 @@ def command(reference: str, always: bool, code: str) -> None:
     )
 
 
+def _approve_clicks(code: str) -> None:
+    from todori_core.app import clicks
+
+    project = find_project()
+    with project.open_board(create=False) as board:
+        consent.require_user(project, board, consent.subject_of_clicks(), code)
+    _confirm(clicks.QUESTION, code)
+    clicks.allow(project)
+    emit({"allow_clicks": True}, "Walks may click. Saved as allow_clicks in .todori/config.toml.")
+
+
+def _confirm(question: str, code: str) -> None:
+    if not code:  # else Claude Code has shown it, and asked
+        click.echo(question, err=True)
+        if sys.stdin.isatty():
+            click.confirm("Go on", abort=True, err=True)
+
+
 def _approve_plan(path: str, code: str) -> None:
     from todori_core.planning import set_up
 
@@ -57,9 +80,6 @@ def _approve_plan(path: str, code: str) -> None:
     with project.open_board(create=False) as board:
         request = set_up.request_in_file(project, board, Path(path))
         consent.require_user(project, board, consent.subject_of_plan(path, request.question()), code)
-    if not code:  # else Claude Code has shown it, and asked
-        click.echo(request.question(), err=True)
-        if sys.stdin.isatty():
-            click.confirm("Go on", abort=True, err=True)
+    _confirm(request.question(), code)
     lines = set_up.grant(project, request)
     emit({"plan": path, "done": lines}, "\n".join(lines))

@@ -26,7 +26,7 @@ def command(plan: Path, spec: Path | None, column: str | None, dry_run: bool) ->
         report = ticket(board, project.root, plan, spec=spec, column=column, dry_run=dry_run)
     data = ticket_text.as_json(report) | ({"todoist": todoist} if todoist else {})
     lines = [*ticket_text.lines(report), *todoist]
-    if not dry_run and (question := request_for(project, report.plan.setup).question()):
+    if not dry_run and (question := request_for(project, report.plan).question()):
         data["approval"] = question
         lines.append(f"Its set-up waits for the user's yes. Run: todori approve {shlex.quote(str(plan))}")
     emit(data, "\n".join(lines))

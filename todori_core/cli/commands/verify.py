@@ -2,22 +2,22 @@ from dataclasses import asdict
 
 import click
 
-from todori_core.checks.verifying import VerifiedCommit, verify
+from todori_core.checks.verifying import Replay, VerifiedCommit, verify
 from todori_core.cli.output import emit, json_option, wants_json
 from todori_core.text import counted, one_line
-from todori_core.workspace.project import find_project
+from todori_core.workspace.project import Project, find_project
 
 
 @click.command("verify")
 @click.argument("revisions", metavar="[RANGE]", default="")
 @json_option
 def command(revisions: str) -> None:
-    """Replay the proofs in Todori's commits. Exits 1 if one does not hold.
+    """Replay the proofs and walks in Todori's commits. Exits 1 if one does not hold.
 
     RANGE is a commit, or a range such as main..HEAD. Default: what this branch adds to the default branch.
     """
     commits = []
-    for commit in verify(find_project(), revisions):
+    for commit in verify(find_project(), revisions, _replay_walks):
         commits.append(commit)
         if not wants_json():
             emit(None, _text(commit))
@@ -27,6 +27,12 @@ def command(revisions: str) -> None:
     emit([asdict(commit) for commit in commits], closing if proofs else "These commits carry no proof.")
     if holding < len(proofs):
         raise click.exceptions.Exit(1)
+
+
+def _replay_walks(project: Project, commit: str, carried: list[str]) -> list[Replay]:
+    from todori_core.app.verifying import replay_walks
+
+    return replay_walks(project, commit, carried)
 
 
 def _text(commit: VerifiedCommit) -> str:

@@ -98,7 +98,8 @@ def _verdict_holds(unit: Unit) -> bool:
     same_facts = set(gate.concerns) <= set(review.accepted) and all(
         gate.tests.get(test) in PROVING for test in proofs
     )
-    return review.passed_commit == unit.attempt.commit and same_facts
+    seen = {entry["criterion"] for entry in review.evidence if entry["grade"] == "seen"}
+    return review.passed_commit == unit.attempt.commit and same_facts and seen <= set(gate.seen)
 
 
 def _run_pre_commit(context: Context) -> Event | None:
@@ -147,6 +148,15 @@ def _format(context: Context, before: list[CheckResult], after: list[CheckResult
     return attempt.commit != unformatted
 
 
+def _take_walks(context: Context) -> Event | None:
+    context.unit.gate.walks, context.unit.gate.seen = [], []
+    if not context.walks:
+        return None
+    from todori_core.sprint.stages.walking import GateWalks
+
+    return GateWalks(context).judge()
+
+
 def _compare(context: Context, before: list[CheckResult], after: list[CheckResult]) -> Event | None:
     git, attempt, gate = context.git, context.unit.attempt, context.unit.gate
     found = regressions(before, after, diffs.renames(git, attempt.base, attempt.commit))
@@ -156,7 +166,11 @@ def _compare(context: Context, before: list[CheckResult], after: list[CheckResul
     gate.unchecked = unchecked(context.checks, after)
     if not found:
         remaining = [result for result in after if result.name not in retired]
-        return old_failures.judge(context, remaining) or proving.judge(context, before, after)
+        return (
+            old_failures.judge(context, remaining)
+            or _take_walks(context)
+            or proving.judge(context, before, after)
+        )
     names = list(dict.fromkeys(regression.check for regression in found))
     feedback = "\n\n".join(f"{regression.summary}\n{regression.output}" for regression in found)
     return Event("failed", f"the check{'s' * (len(names) > 1)} {' and '.join(names)} failed", feedback)

@@ -23,7 +23,8 @@ def finish_message(context: Context) -> Event | None:
     """Put the message through the user's hooks. The gate tries that too, before a reviewer is paid."""
     project, unit = context.project, context.unit
     unit.account.changes = messages.about(unit.account.changes, attempts.changed_paths(context.git, unit))
-    message = messages.commit_message(project, context.ticket, unit.account.changes, unit.review)
+    walks = [result["walk"] for result in unit.gate.walks]
+    message = messages.commit_message(project, context.ticket, unit.account.changes, unit.review, walks)
     outcome, unit.gate.message = git_hooks.finish_message(project, unit.attempt.commit, message)
     if outcome.refused:  # no builder can mend this
         reason = "your commit-msg hook refuses the message. Set commit_subject in .todori/config.toml"

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from todori_core.board.store import Board
+from todori_core.board.walks import Walk
 from todori_core.languages.check import Check
 from todori_core.sprint import attempts
 from todori_core.sprint.destination import Destination
@@ -51,6 +52,15 @@ class Context:
     @property
     def fixed_checks(self) -> list[Check]:
         return [Check.from_json(check) for check in self.unit.rules.checks]
+
+    @property
+    def walks(self) -> list[Walk]:
+        """The story's, as the architect has amended them."""
+        amended = self.unit.attempt.walks
+        walks = [walk for walk in self.ticket.walks if str(walk["criterion"]) not in amended]
+        walks += [walk for own in amended.values() for walk in own]
+        walks = [walk for walk in walks if walk["criterion"] <= len(self.ticket.criteria)]
+        return sorted(walks, key=lambda walk: walk["criterion"])
 
     @property
     def environments(self) -> set[str]:

@@ -34,6 +34,8 @@ def run(context: Context) -> None:
         build.files, build.follow_ups = sorted({*build.files, *files}), follow_ups
         build.evidence, build.accepted = unit.review.evidence, unit.review.accepted
         build.criteria, build.passed_wording = criteria, unit.review.passed_wording
+        if unit.attempt.walks and criteria:  # the audit replays them as they were passed
+            changes.edit(board, unit.task, details=context.ticket.task.details | {"walks": context.walks})
         approvals.forget(board, unit.task)
         move_to_qa(board, unit.task, summary.built_comment(unit), proof)
 

@@ -1,5 +1,6 @@
 """What a unit owes by way of tests, and the concerns that its reviewer must answer."""
 
+from todori_core.board.walks import walk_text
 from todori_core.checks.file_kinds import has_code
 from todori_core.checks.findings import Findings, examine
 from todori_core.checks.results import CheckResult
@@ -25,11 +26,14 @@ def judge(context: Context, before: list[CheckResult], after: list[CheckResult])
     attempt, gate = context.unit.attempt, context.unit.gate
     findings = examine(context.project, context.checks, attempt.base, attempt.commit, before, after)
     gate.tests = dict(findings.tests)
-    gate.concerns = [*findings.concerns, *_untouched_plans(context)]
+    gate.concerns = [*findings.concerns, *_untouched_plans(context), *_about_walks(context)]
     runs_tests = any(result.tests is not None for result in after) or any(
         check.kind == "tests" for check in context.checks
     )
     shortcomings = {"uncollected": _uncollected(findings), "unproved": _unproved(context, findings)}
+    is_shown_by_walks = _is_shown_by_walks(context, findings, owes_a_test=bool(shortcomings["unproved"]))
+    if is_shown_by_walks:
+        shortcomings["unproved"] = None
     if context.unit.rules.starts_product and not runs_tests and has_code(context.git.entries(attempt.commit)):
         shortcomings["unproved"], runs_tests = _NO_RUNNER, True
     fresh = {
@@ -40,14 +44,44 @@ def judge(context: Context, before: list[CheckResult], after: list[CheckResult])
         events = list(fresh.values())
         return Event("failed", events[0].reason, "\n\n".join(event.feedback for event in events))
     gate.concerns += [f"{test} is new, and no check runs it" for test in findings.uncollected]
-    if context.ticket.kind_of_work == "bug" and "fails-on-base" not in findings.tests.values():
+    is_reproduced = is_shown_by_walks or "fails-on-base" in findings.tests.values()
+    if context.ticket.kind_of_work == "bug" and not is_reproduced:
         if not approvals.given(context.board, context.unit.task).unproved:
             return parked(NOT_REPRODUCED, "unproved")
         gate.concerns.append(f"{NOT_REPRODUCED}, and the user has accepted the fix unproved")
     elif shortcomings["unproved"]:
         gate.concerns.append(shortcomings["unproved"].reason)
-    _known_tests(findings, after).save(context.project, context.board)
+    known = _known_tests(findings, after)
+    known.seen = gate.seen
+    known.save(context.project, context.board)
     return None
+
+
+def _is_shown_by_walks(context: Context, findings: Findings, *, owes_a_test: bool) -> bool:
+    """Whether walks stand in for a test: one fails on the base, and a feature's cover all its criteria."""
+    gate = context.unit.gate
+    if context.ticket.kind_of_work == "bug":
+        could_help = bool(gate.walks) and "fails-on-base" not in findings.tests.values()
+    else:
+        could_help = owes_a_test and len(gate.seen) == len(context.ticket.criteria)
+    if not could_help:
+        return False
+    from todori_core.sprint.stages.walking import GateWalks
+
+    return GateWalks(context).one_fails_on_base()
+
+
+def _about_walks(context: Context) -> list[str]:
+    """The story's own walks that the architect has changed or dropped, and those that cannot be read."""
+    concerns = list(context.ticket.unusable_walks)
+    for walk in context.ticket.walks:
+        if walk not in context.walks:
+            is_replaced = any(other["criterion"] == walk["criterion"] for other in context.walks)
+            fate = "changed" if is_replaced else "dropped"
+            concerns.append(
+                f"the walk for criterion {walk['criterion']} was {fate}. It was: {walk_text(walk)}"
+            )
+    return concerns
 
 
 def _uncollected(findings: Findings) -> Event | None:

@@ -5,8 +5,8 @@ from todori_core.workers.shell.options import operands_of
 NAMES = ("todori", "todori_core", "todori_core.__main__", "todori_core.cli.main")
 
 _READING = (
-    "checks", "show", "list", "status", "next", "graph", "plans", "coverage", "spec", "config", "config get",
-    "config list", "todo get", "todo list", "",
+    "checks", "walk", "show", "list", "status", "next", "graph", "plans", "coverage", "spec", "config",
+    "config get", "config list", "todo get", "todo list", "",
 )  # fmt: skip
 # These change nothing either, but they stay up, reach further, or are of no use to a worker.
 _HARMLESS = ("board", "completion", "doctor", "events", "todo", "verify")

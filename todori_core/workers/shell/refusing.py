@@ -135,7 +135,7 @@ def _may_only_read(words: list[str]) -> bool:
     """Also true where it cannot be told. Writes by a reader's options have been looked for by now."""
     program = program_of(words[0])
     if program in own_commands.NAMES:
-        return "checks" not in words
+        return "checks" not in words and "walk" not in words
     return readers.is_reader(program) or program in ("git", *_BUILT_IN) or UNSEEN in program
 
 
