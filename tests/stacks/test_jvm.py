@@ -279,7 +279,7 @@ fun main() = with(Cart(listOf())) { show(); print(listOf(size, total(), name(), 
 
 @pytest.mark.stacks
 def test_emptied_kotlin_compiles_and_returns_nothing(tmp_path):
-    programs = conda_tool("kotlin=2.3.20") / "bin"
+    programs = conda_tool("kotlin=2.3.20") / "libexec/kotlin/bin"
     (tmp_path / "Cart.kt").write_text(emptied("src/main/kotlin/Cart.kt", KOTLIN_CART))
     (tmp_path / "Main.kt").write_text(KOTLIN_MAIN)
     compiling = [programs / "kotlinc", "-Werror", "Cart.kt", "Main.kt", "-include-runtime", "-d", "shop.jar"]
