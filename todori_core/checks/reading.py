@@ -49,8 +49,9 @@ class Reading:
     def _other_failures(self, report: Report, cases: list[Case] | None) -> list[Failure]:
         """Why the step failed, beyond its tests."""
         tool, languages = TOOLS.get(report.tool), _languages_of(report)
-        if tool and tool.failure_follows:
-            report = replace(report, output=report.output.rpartition(tool.failure_follows)[2])
+        for possible in [tool] if tool else TOOLS.values():
+            if possible.failure_follows:
+                report = replace(report, output=report.output.rpartition(possible.failure_follows)[2])
         forms = [form for language in languages for form in language.gave_up_forms]
         self.gave_up |= any(re.search(form, report.output, re.MULTILINE) for form in forms)
         failed = [case for case in cases or () if case.outcome == "failed"]
