@@ -76,8 +76,9 @@ def try_gate(project: Project) -> Trial:
         lines += [f"The reviewer will have to accept this: {concern}" for concern in unit.gate.concerns]
     elif objection.parking == "approval":
         lines.append(
-            f"Nothing was run: {objection.reason}, which needs the user's yes. If you can do without, take it "
-            "out and run this again. Else finish the work and its tests, and send your usual receipt. "
+            f"Nothing was run: {objection.reason}, which needs the user's yes. If you can do without, "
+            "take it out and run this again. Else finish the work and its tests, "
+            "and send your usual receipt. "
             "Todori then asks, installs it and runs the checks, so that needs no note."
         )
     else:

@@ -62,7 +62,8 @@ def page_lines(offers: list[Offer], page: int) -> list[str]:
 def local_notice(project: Project) -> list[str]:
     """That the board is local, for the first skill that is typed in this project, and for no later one."""
     mark = project.scratch("notices") / "board-is-local"
-    if mark.exists():
+    before_git_init = project.root / ".todori" / "notices" / mark.name
+    if mark.exists() or before_git_init.exists():
         return []
     mark.touch()
     return [LOCAL]
