@@ -151,3 +151,18 @@ def test_the_report_shows_what_was_said_when_a_ticket_was_built(in_qa):
     ):
         assert f"{line}</li>" in report
     assert "<code>make &lt;db&gt;</code>" in report
+
+
+def test_the_report_covers_the_whole_sprint_and_opens_with_what_needs_a_person(in_qa):
+    repo, path = in_qa.repo, ".review-artifacts/report.html"
+    later = by_hand(repo, "Halve a number", "Sprint", files=["calc.py"])
+    assert "T1 passed" in in_qa.review()
+    repo.run("move", later, "qa")
+    assert f"{later} passed" in in_qa.review()
+    opening, _, rest = repo.read(path).partition("<nav")
+    assert "only read" in opening and "2. add still works" in opening
+    assert 'id="T1"' in rest and rest.count("From an earlier audit") == 1
+
+    by_hand(repo, "Of the next sprint", files=["calc.py"])
+    in_qa.review()
+    assert 'id="T1"' not in repo.read(path)

@@ -71,8 +71,7 @@ def test_a_vite_application_is_photographed_and_its_report_opens(quick):
         "console error: committed" in told and "failed request: /gone.json (404" in told and "k3y" not in told
     )
     images = [Path(path).read_bytes() for path in re.findall(r"- (\S+\.png)", told)]
-    sizes = [struct.unpack(">II", image[16:24]) for image in images]
-    assert sizes and all(width <= 1280 and height < 800 for width, height in sizes)  # without the empty space
+    assert [struct.unpack(">II", image[16:24]) for image in images] == [(640, 120), (390, 120)]  # cropped
 
     blank = by_hand(repo, HOSTILE, files=["src/empty.ts"])
     assert "The page /empty.html is blank (uncaught error: Cannot set" in quick.review()

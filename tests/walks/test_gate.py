@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.audit.web_apps import configure, make_database
+from tests.audit.web_apps import SEED, TEAS, configure, install_django, make_database
 from tests.support.model import bash
 from tests.support.repository import Repository
-from tests.support.team import builds
+from tests.support.team import approves, builds
 from tests.walks import apps
 from tests.walks.apps import ADDING, DEAD_BUTTON, LIVE_BUTTON, grades, saving, with_page, with_server
 
@@ -28,7 +28,7 @@ def test_a_dead_button_costs_a_fix_round(quick):
     told = quick.team.jobs_of("ae-architect")[-1].brief
     assert 'fails at step 4, see "Read": the page does not show it' in told and 'button "Add"' in told
     [(width, height)] = [struct.unpack(">II", picture[16:24]) for picture in pictures]
-    assert width < 640 and height < 400  # the empty rest of the screen is cropped
+    assert width <= 640 and height < 400  # the empty rest of the screen is cropped
     [review] = quick.team.jobs_of("ae-reviewer")
     assert "criterion 1 at desktop width" in review.brief and "criterion 1 at phone width" in review.brief
     assert grades(repo) == ["seen", "read"]
@@ -152,3 +152,17 @@ def test_verify_replays_a_commits_walks_with_no_board(quick, tmp_path):
     assert not (clone.root / ".git/todori/board.db").exists()
     repo.commit({"index.html": DEAD_BUTTON}, repo.git("log", "-1", "--format=%B"))
     assert "its walk fails at step 4" in repo.run("verify", "HEAD", code=1).output
+
+
+@pytest.mark.thorough
+def test_a_django_story_is_walked_with_its_own_migration(quick):
+    repo = quick.repo
+    install_django(repo)
+    users_data = make_database(repo.root / "db.sqlite3")
+    configure(repo, seed=f"test ! -f shop/migrations/0001_tea.py || {SEED}")
+    apps.give_walks(repo, [{"criterion": 1, "steps": [{"click": "Menu"}, {"see": "All our teas"}]}])
+    quick.team.investigator, quick.team.builder = "No match.", builds(TEAS)
+    quick.team.reviewer = approves("shop/urls.py")
+    assert "1 seen, 1 read" in quick.execute()
+    assert "teas: Sencha" in quick.team.jobs_of("ae-reviewer")[0].brief
+    assert (repo.root / "db.sqlite3").read_bytes() == users_data

@@ -1,7 +1,6 @@
 """Taking walks through a commit's application, each on fresh data."""
 
 import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -40,6 +39,7 @@ class WalkResult:
     tree: str = ""  # the accessibility tree at the failing step
     notes: list[str] = field(default_factory=list)  # console errors and failed requests
     images: dict[str, str] = field(default_factory=dict)  # by width
+    digests: dict[str, str] = field(default_factory=dict)  # of those images
     paths: list[str] = field(default_factory=list)  # of all pages that it was on
     app_is_down: bool = False  # it did not start
 
@@ -55,9 +55,13 @@ class WalkResult:
     def headline(self) -> str:
         return f"the walk for criterion {self.walk['criterion']} {self.outcome}"
 
+    @property
+    def sentence(self) -> str:
+        return self.headline[0].upper() + self.headline[1:]
+
     def report(self) -> str:
         """All that a person or the architect needs to mend it."""
-        lines = [self.headline[0].upper() + self.headline[1:], f"Steps: {walk_text(self.walk)}"]
+        lines = [self.sentence, f"Steps: {walk_text(self.walk)}"]
         if self.exception:
             lines.append(f"The server reported: {self.exception}")
         lines += self.notes[:5]
@@ -141,14 +145,9 @@ def seen_criteria(results: list[WalkResult]) -> list[int]:
     return sorted({result.walk["criterion"] for result in results} - unseen)
 
 
-def first_with_same_picture(images: Iterable[Path]) -> dict[Path, Path]:
-    """For each image that exists, the first of them that looks the same. Only those need to be sent."""
-    by_content: dict[bytes, Path] = {}
-    firsts = {}
-    for image in images:
-        if image.is_file():
-            firsts[image] = by_content.setdefault(hashlib.sha256(image.read_bytes()).digest(), image)
-    return firsts
+def picture_digest(image: Path) -> str:
+    """The same for two screenshots that look the same."""
+    return hashlib.sha256(image.read_bytes()).hexdigest()[:16]
 
 
 def _run_walker(
@@ -179,6 +178,7 @@ def _result_of(running: RunningApp, walk: Walk, trail: "Trail") -> WalkResult:
     result = WalkResult(walk, "passed", page=safe(sight["ended_at"]), http_status=sight["status"])
     result.notes = [safe(note) for note in dict.fromkeys(sight["notes"])]
     result.images, result.paths = trail["images"], list(dict.fromkeys(trail["paths"]))
+    result.digests = {width: picture_digest(Path(image)) for width, image in result.images.items()}
     if number := trail["failed_step"]:
         step = one_line(step_text(walk["steps"][number - 1]), 120)
         result.status, result.why = "failed", f"step {number}, {step}: {safe(trail['why'])}"

@@ -122,6 +122,7 @@ class _Run:
                 brief = briefs.for_reviewer(self.scopes, grader, case, self.audit.smoke[scope["tree"]])
                 revision = scope["revision"] if scope["at_head"] else ""
                 fresh = Assignment.for_review("review", ticket, brief, scope["base"], revision)
+                fresh.concerns = len(case.get("concerns", []))
                 assignment = self._assign(fresh, about)
             if assignment.state != "reported":
                 return assignments.await_report(self.project, self.board, assignment)

@@ -1,5 +1,6 @@
-"""The slow half of an audit: the checks and screenshots, once for each tree, and the replay of proofs."""
+"""The slow half of an audit: the checks, walks and screenshots of each tree, and the replay of proofs."""
 
+from todori_core.app.walking import picture_digest
 from todori_core.audit.charging import Pass
 from todori_core.audit.judging import can_pass, reasons_to_judge
 from todori_core.audit.replaying import replay_proofs
@@ -7,10 +8,12 @@ from todori_core.audit.scope import GATED, Scopes
 from todori_core.audit.state import Audit, Case, Scope, TestOutcomes
 from todori_core.audit.subjects import wording
 from todori_core.audit.ui.inspection import inspect
+from todori_core.audit.ui.walks import replay_finished_walks, replay_own_walks
 from todori_core.checks.detection import detect_checks
 from todori_core.memory import builds
 from todori_core.text import one_line
 from todori_core.workers.ticket import Ticket
+from todori_core.workspace.project import Project
 
 _ELSEWHERE = "Its commit is not on this branch, or was reverted. Switch to its branch, or merge that."
 
@@ -33,7 +36,11 @@ def prepare(scopes: Scopes, audit: Audit, pending: list[tuple[Ticket, Scope]]) -
                 known: tests for known, tests in outcomes.by_tree.items() if known in audit.smoke
             }
             outcomes.by_tree[tree] = smoke.test_outcomes()
+        for ticket, case in present:
+            replay_own_walks(scopes, ticket, case)
         inspect(scopes.project, present)
+        replay_finished_walks(scopes, present)
+        _name_each_picture_once(scopes.project, [case for _, case in present])
         for ticket, case in present:
             case["doubts"] += smoke.untested(case["scope"])
             _note_red_tests(smoke, case)
@@ -41,6 +48,17 @@ def prepare(scopes: Scopes, audit: Audit, pending: list[tuple[Ticket, Scope]]) -
             case["to_judge"] = reasons_to_judge(scopes, ticket, case)
         audit.cases.update({ticket.task.id: case for ticket, case in cases})
         audit.save(scopes.project, scopes.board)
+
+
+def _name_each_picture_once(project: Project, cases: list[Case]) -> None:
+    """Shots that look the same get one file, so that no brief or report has it twice."""
+    by_digest: dict[str, str] = {}
+    for case in cases:
+        for shot in case["shots"]:
+            if shot["image"] and (project.root / shot["image"]).is_file():
+                shot["image"] = by_digest.setdefault(
+                    picture_digest(project.root / shot["image"]), shot["image"]
+                )
 
 
 def _case(ticket: Ticket, scope: Scope) -> Case:

@@ -6,7 +6,7 @@ from todori_core.audit.scope import Scopes
 from todori_core.audit.state import Case, ReplayedProof, TestOutcomes
 from todori_core.checks.showings import WORDS
 from todori_core.memory import builds
-from todori_core.memory.evidence import GRADES, Evidence
+from todori_core.memory.evidence import GRADES, Evidence, with_walks
 from todori_core.workers.citations import KnownTests
 from todori_core.workers.ticket import Ticket
 
@@ -20,6 +20,7 @@ class Grader:
     outcomes: dict[str, str]  # of every test at the audited tree
     build: builds.Build  # empty for work that was not built here
     replayed: dict[str, ReplayedProof]  # by test
+    seen: list[int]  # the criteria whose walks passed in this audit
 
     @classmethod
     def of(cls, scopes: Scopes, ticket: Ticket, case: Case) -> "Grader":
@@ -29,7 +30,9 @@ class Grader:
         build = builds.load(scopes.board, number) if scope["source"] == "built" else None
         outcomes = runs.by_tree.get(scope["tree"], {})
         replayed = {proof["test"]: proof for proof in case["replayed"]}
-        return cls(ticket, scope["files"], outcomes, build or builds.Build(number), replayed)
+        return cls(
+            ticket, scope["files"], outcomes, build or builds.Build(number), replayed, case.get("seen", [])
+        )
 
     def known_tests(self) -> KnownTests:
         known, proving = KnownTests(), self._proving()
@@ -67,7 +70,7 @@ class Grader:
             entry = self._regraded(entry)  # a kept verdict may be older than this run
             if (kept := earlier.get(text)) and GRADES.index(kept["grade"]) < GRADES.index(entry["grade"]):
                 entry = {**entry, "grade": kept["grade"], "test": kept["test"]}
-            graded.append(entry)
+            graded.append(with_walks(entry, self.seen))
         return graded
 
     def _regraded(self, entry: Evidence) -> Evidence:

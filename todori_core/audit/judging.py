@@ -35,8 +35,10 @@ def reasons_to_judge(scopes: Scopes, ticket: Ticket, case: Case) -> list[str]:
     if any(note["author"] != AUTHOR and note["created"] > build.finished for note in ticket.task.comments):
         reasons.append("it got a comment since the sprint's verdict")
     reasons += _changed_files(scopes, ticket, case, build)
-    if any(shot["image"] for shot in case["shots"]):
+    if any(shot["image"] and not shot.get("was_judged") for shot in case["shots"]):
         reasons.append("it has screenshots")
+    if case.get("concerns"):
+        reasons.append("it breaks a finished story's walk")
     return reasons
 
 
@@ -65,6 +67,8 @@ def method_text(result: Result) -> str:
             sentences.append(f"Replayed {proofs}.")
         else:
             sentences.append(f"Replayed {proofs}, and {len(replayed) - holding} did not hold.")
+    if seen := case.get("seen"):
+        sentences.append(f"Walked {_name_criteria(seen)}.")
     if was_judged(result):
         sentences.append(f"Judged by a reviewer: {'; '.join(case['to_judge'])}.")
     elif case["faults"]:
@@ -79,10 +83,13 @@ def method_text(result: Result) -> str:
 def _unproved_criteria(ticket: Ticket, case: Case, build: Build) -> list[str]:
     tests = {entry["criterion"]: entry["test"] for entry in build.evidence if entry["grade"] == "proved"}
     holding = {proof["test"] for proof in case["replayed"] if proof["holds"]}
+    seen = {entry["criterion"] for entry in build.evidence if entry["grade"] == "seen"}
+    seen.intersection_update(case.get("seen", []))
     never_proved, lapsed = [], []
     for number in range(1, len(ticket.criteria) + 1):
         if number not in tests:
-            never_proved.append(number)
+            if number not in seen:
+                never_proved.append(number)
         elif tests[number] not in holding and can_pass(case):
             lapsed.append(number)
     reasons = []

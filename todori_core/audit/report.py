@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cache
 
-from todori_core.audit import artifacts
+from todori_core.audit import artifacts, attention, whole_sprint
 from todori_core.audit.judging import method_text
 from todori_core.audit.state import Evidence, Finding, Result, Review, Scope, Smoke
 from todori_core.board.store import Board
@@ -27,7 +27,8 @@ _ORDER = ("failed", "unverified", "passed")
 
 def write(project: Project, board: Board, results: list[Result], passes: list[Smoke]) -> str:
     """Returns a line for the user. The verdicts stand also where it cannot be written."""
-    page = _page(project, board, results, passes)
+    earlier_results = whole_sprint.earlier_results(project, board, results)
+    page = _page(project, board, results, earlier_results, passes)
     try:
         path = artifacts.folder(project) / "report.html"
         if path.is_file() and not path.is_symlink():
@@ -43,10 +44,15 @@ def write(project: Project, board: Board, results: list[Result], passes: list[Sm
     return f"Report: {path.relative_to(project.root)}"
 
 
-def _page(project: Project, board: Board, results: list[Result], passes: list[Smoke]) -> str:
+def _page(
+    project: Project, board: Board, latest: list[Result], earlier: list[Result], passes: list[Smoke]
+) -> str:
+    results = sorted(
+        [*latest, *earlier], key=lambda result: (_ORDER.index(result["outcome"]), result["task"])
+    )
     git = Git(project.root)
     file_at = cache(git.file_at)
-    if not all(result["case"]["scope"]["at_head"] for result in results):
+    if not all(result["case"]["scope"]["at_head"] for result in latest):
         snapshot(project)  # this makes the working tree that was judged readable, unless it has changed
 
     def excerpt(scope: Scope, evidence: Evidence) -> list[tuple[int, str]]:
@@ -69,7 +75,9 @@ def _page(project: Project, board: Board, results: list[Result], passes: list[Sm
             project=project.repository.name,
             branch=git.branch(),
             time=datetime.now().astimezone().strftime("%Y-%m-%d %H:%M %Z"),
-            results=sorted(results, key=lambda result: (_ORDER.index(result["outcome"]), result["task"])),
+            results=results,
+            earlier=[result["task"] for result in earlier],
+            matters=attention.matters_by_heading(board, results),
             passes=passes,
             builds={result["task"]: builds.load(board, result["task"]) for result in results},
             label=label,

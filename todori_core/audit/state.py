@@ -55,6 +55,8 @@ class Shot(TypedDict):
     fault: str  # the page is broken
     doubt: str  # the page could not be seen
     notes: list[str]  # console errors and failed requests
+    criterion: NotRequired[int]  # if this is where a walk for that criterion ended
+    was_judged: NotRequired[bool]  # the sprint's reviewer was shown this very picture
 
 
 class ReplayedProof(TypedDict):
@@ -77,6 +79,9 @@ class Case(TypedDict):
     shots: list[Shot]
     replayed: list[ReplayedProof]
     to_judge: list[str]  # why it needs a reviewer
+    seen: NotRequired[list[int]]  # the criteria whose walks all passed
+    walked: NotRequired[list[str]]  # the pages that its walks were on
+    concerns: NotRequired[list[str]]  # for its reviewer to answer
 
 
 class Evidence(TypedDict):

@@ -46,6 +46,7 @@ class Build(Versioned):
     follow_ups: list[str] = field(default_factory=list)  # what the user must run in their own checkout
     criteria: list[str] = field(default_factory=list)  # as they were worded for `evidence`
     evidence: list[Evidence] = field(default_factory=list)
+    pictures: list[str] = field(default_factory=list)  # the digests of those that its reviewer was shown
     passed_wording: str = ""  # the ticket's fingerprint, for as long as the sprint's verdict stands
     audited_criteria: list[str] = field(default_factory=list)
     audited: list[Evidence] = field(default_factory=list)  # of the last audit that it passed

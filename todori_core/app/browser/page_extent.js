@@ -1,6 +1,7 @@
 // How much of the page has something on it. It runs in the browser.
 () => {
   const MARGIN = 24;
+  const NARROWEST = 640; // so that a desktop's picture is not taken for a phone's
   const root = document.documentElement;
   let [left, right, bottom] = [Infinity, 0, 0];
   const include = (box) => {
@@ -33,7 +34,7 @@
   // The right margin is as wide as the left one, so that what is centred stays so.
   const width = bottom ? right + Math.max(left, MARGIN) : innerWidth;
   return {
-    width: Math.ceil(Math.min(innerWidth, Math.max(width, 390))),
+    width: Math.ceil(Math.min(innerWidth, Math.max(width, NARROWEST))),
     height: Math.ceil(Math.min(Math.max(root.scrollHeight, innerHeight), Math.max(bottom + MARGIN, 120))),
   };
 }

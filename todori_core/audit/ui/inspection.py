@@ -13,6 +13,7 @@ from todori_core.audit.ui.choosing import WantedPages, find_pages_of_templates, 
 from todori_core.audit.ui.imports import Imports
 from todori_core.audit.ui.shooting import Photographer
 from todori_core.audit.ui.sights import telling_note
+from todori_core.audit.ui.walks import is_among
 from todori_core.checks.reading import shortened
 from todori_core.errors import TodoriError
 from todori_core.languages.app import App
@@ -43,7 +44,13 @@ def inspect(project: Project, cases: list[tuple[Ticket, Case]]) -> None:
     by_app: dict[App, list[WantedPages]] = defaultdict(list)
     for ticket, case in cases:
         for app, wanted in wanted_pages(ticket, case, apps, imports).items():
-            by_app[app].append(wanted)
+            if walked := case.get("walked"):  # a walk shows more of a page than a visit, and can log in
+                wanted.templates = []
+                wanted.routes = [
+                    route for route in wanted.routes if route.required and not is_among(route.path, walked)
+                ]
+            if wanted.routes or not walked:
+                by_app[app].append(wanted)
     for app, all_wanted in by_app.items():
         try:
             all_shots = _photograph(project, scope, app, all_wanted, imports)

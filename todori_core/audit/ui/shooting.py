@@ -45,7 +45,7 @@ class Photographer(ExitStack):
 
     def photograph(self, paths: list[str]) -> list[Shot]:
         """Each route at each width."""
-        folder = _images_folder(self.project, self.scope["tree"])
+        folder = images_folder(self.project, self.scope["tree"])
         for path in paths:
             for old in folder.glob(f"{_file_name(self.app, path)}-*.png"):
                 old.unlink()
@@ -75,7 +75,7 @@ class Photographer(ExitStack):
         return [shot_of(running, sight) for sight in self._browser.run(_CAMERA, running, plan, seconds)]
 
 
-def _images_folder(project: Project, tree: str) -> Path:
+def images_folder(project: Project, tree: str) -> Path:
     folder = artifacts.folder(project, "screenshots", tree[:12])
     others = [path for path in folder.parent.glob("[0-9a-f]" * 12) if path != folder]
     for old in artifacts.oldest_first(others)[:-KEPT_TREES]:

@@ -36,6 +36,7 @@ def run(context: Context) -> None:
         build.criteria, build.passed_wording = criteria, unit.review.passed_wording
         if unit.attempt.walks and criteria:  # the audit replays them as they were passed
             changes.edit(board, unit.task, details=context.ticket.task.details | {"walks": context.walks})
+        build.pictures = [digest for result in unit.gate.walks for digest in result["digests"].values()]
         approvals.forget(board, unit.task)
         move_to_qa(board, unit.task, summary.built_comment(unit), proof)
 

@@ -103,14 +103,13 @@ class GateWalks:
 
 def pictures_for_reviewer(context: Context) -> list[tuple[str, str]]:
     """Each picture once, with the criteria and widths that it shows."""
-    shown = [
-        (Path(image), f"criterion {result['walk']['criterion']} at {width} width")
-        for result in context.unit.gate.walks
-        for width, image in result["images"].items()
-    ]
-    firsts = walking.first_with_same_picture(image for image, _ in shown)
-    subjects: dict[Path, list[str]] = {}
-    for image, subject in shown:
-        if image in firsts:
-            subjects.setdefault(firsts[image], []).append(subject)
-    return [(str(image), ", ".join(dict.fromkeys(texts))) for image, texts in subjects.items()]
+    images: dict[str, str] = {}
+    subjects: dict[str, list[str]] = {}
+    for result in context.unit.gate.walks:
+        for width, digest in result["digests"].items():
+            if Path(result["images"][width]).is_file():
+                image = images.setdefault(digest, result["images"][width])
+                subjects.setdefault(image, []).append(
+                    f"criterion {result['walk']['criterion']} at {width} width"
+                )
+    return [(image, ", ".join(dict.fromkeys(texts))) for image, texts in subjects.items()]
