@@ -8,6 +8,7 @@ import { register as registerRules } from './rules.js'
 import { register as registerWorkers } from './workers.js'
 
 const LIST_TOOL = /^mcp__plugin_todori_board__todo$/
+const WORKERS_ORDER = /^NEXT agent=\S+ prompt=(T\d+)$/m
 const COMPACTION_TRIES = 20
 const MARKS_LAST_FROM = '2.1.341' // from this release on, the host keeps a mark with the transcript
 const MARK_KEY = 'mark of '
@@ -17,6 +18,7 @@ const MOST_MESSAGES = 4096 // of a longer conversation, the host tells only the 
 let turnId // of the main thread's running turn
 let compaction // {resume}, from when one is due until it starts
 let promptedAt
+let orderedTask // for which a step last ordered a worker
 let lastLook // {session, calls}: the conversation's calls of the list when it was last looked at
 
 async function ask($, event, payload) {
@@ -34,6 +36,14 @@ function usesList(tool, input) {
   return LIST_TOOL.test(tool) || runsTodori(/\btodori\s+todo\b/, tool, input)
 }
 
+// A step that orders another worker for the same task has finished no unit.
+function mayHaveFinishedUnit(call) {
+  if (!runsTodori(/\btodori\s+step\b/, call.tool_name, call.tool_input)) return false
+  const before = orderedTask
+  orderedTask = WORKERS_ORDER.exec(call.tool_response?.stdout ?? '')?.[1]
+  return orderedTask === undefined || orderedTask !== before
+}
+
 async function now($) {
   return new Date(await $.clock.now()).toISOString()
 }
@@ -45,7 +55,7 @@ async function afterCall($, call) {
     if (await keepsMarks($)) await $.state.set({ plugin: 'todori', key: 'mark' }, mark, { lasts: 'transcript' })
     else await storeMark($, call.tool_use_id, { ...mark, promptedAt })
   }
-  const mayPause = usedList || runsTodori(/\btodori\s+step\b/, call.tool_name, call.tool_input)
+  const mayPause = usedList || mayHaveFinishedUnit(call)
   // Compacting ends the turn, and without a terminal that would end the whole run.
   if (mayPause && (await $.session.surfaces()).includes('terminal')) {
     const answer = await ask($, 'pauses', { ...call, context_tokens: (await $.session.usage()).context.tokens })
@@ -129,6 +139,7 @@ export const register = on => {
 
   // The host waits for this hook, and not for the turn's start.
   on('classic.UserPromptSubmit', async ($, e, next) => {
+    if (e.prompt.startsWith('<task-notification>')) await ask($, 'prompt-submit', { prompt: e.prompt })
     await followCalls($)
     promptedAt = await now($)
     return next(e)

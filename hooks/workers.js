@@ -7,6 +7,7 @@ const RELAYED = /^\s*T\d+\s*$/
 const UNBRIEFED = { deny: 'Todori could not brief this worker. `todori doctor` says why.\nNEXT stop' }
 const RESULT = 'Its report goes to Todori.'
 const PROGRESS_EVERY_MS = 3000
+const SLOWEST_PROGRESS_MS = 12_000
 const WORKERS_TIMEOUT_MS = 600_000 // after the host's usual two minutes, a test run would go to the background
 
 export const workers = new Map() // by agent id, {workbench, checkout, prefix}. The audit's have no workbench.
@@ -44,11 +45,15 @@ function showProgress($, progress) {
 }
 
 // A step passes through stages that have no worker, such as the checks.
-async function followProgress($, call) {
+// Each look starts Python, so a stage that lasts is looked at less often.
+async function followProgress($, call, lastWait = PROGRESS_EVERY_MS) {
   const answer = call.isOver ? undefined : await ask($, 'progress', {})
   if (call.isOver) return
-  showProgress($, answer?.progress ?? '')
-  $.clock.after(PROGRESS_EVERY_MS, () => followProgress($, call))
+  const progress = answer?.progress ?? ''
+  const isUnchanged = progress !== '' && progress === step.progress
+  const wait = isUnchanged ? Math.min(2 * lastWait, SLOWEST_PROGRESS_MS) : PROGRESS_EVERY_MS
+  showProgress($, progress)
+  $.clock.after(wait, () => followProgress($, call, wait))
 }
 
 export function isWorkersLaunch(call) {

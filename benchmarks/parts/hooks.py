@@ -25,7 +25,6 @@ def run(bench: Bench) -> Table:
             "PreToolUse, a Write of 100 KB": (partial(hook, "pre-tool-use", **write), EVERY_CALL),
             "PostToolUse, Bash": (partial(hook, "post-tool-use", **bash, tool_response={}), EVERY_CALL),
             "PermissionRequest": (partial(hook, "permission-request", **bash), EVERY_CALL),
-            "UserPromptSubmit": (partial(hook, "prompt-submit", prompt="Mend the cart"), EVERY_CALL),
             "SessionStart, where Todori was never used": (
                 partial(bench.hook, unused.root, "session-start", source="startup"),
                 SESSION_START,

@@ -9,9 +9,12 @@ from todori_core.hooks.plan_mode import refusal_in_plan_mode
 from todori_core.workers import assignment as assignments
 from todori_core.workers import driver, usage
 from todori_core.workers.assignment import Assignment
-from todori_core.workers.paths import RefusedError
 from todori_core.workers.protocol import Turn
 from todori_core.workspace.project import Project, find_project
+
+
+class _WrongLaunchError(Exception):
+    """What the main thread is told when the pipeline does not wait for this worker."""
 
 
 def before_launch(payload: Payload, agent: str) -> Answer | None:
@@ -20,7 +23,7 @@ def before_launch(payload: Payload, agent: str) -> Answer | None:
     with project.open_board(create=False) as board:
         try:
             assignment = _awaited(project, board, session, agent, str(arguments.get("prompt", "")))
-        except RefusedError as refusal:
+        except _WrongLaunchError as refusal:
             return decision("deny", str(refusal))
         if assignment is None:
             return None
@@ -44,7 +47,7 @@ def start_worker(payload: Payload, agent: str) -> Answer | None:
     with project.open_board(create=False) as board, board.transaction():
         try:
             assignment = _awaited(project, board, session, agent, payload["prompt"])
-        except RefusedError as refusal:
+        except _WrongLaunchError as refusal:
             return {"deny": str(refusal)}
         if assignment is None:
             return None
@@ -62,14 +65,14 @@ def start_worker(payload: Payload, agent: str) -> Answer | None:
 
 
 def _awaited(project: Project, board: Board, session: str, agent: str, prompt: str) -> Assignment | None:
-    """The assignment that this launch is for, or None for the user's own errand. Raises RefusedError."""
+    """The assignment that this launch is for, or None for the user's own errand."""
     relayed, assignment = re.fullmatch(r"\s*(T\d+)\s*", prompt), Assignment.load(project, board)
     if not relayed and not (assignment and driver.is_driving(project, board, session)):
         return None
     if not assignment or not assignment.needs_worker:
-        raise RefusedError(Turn("step", [f"Nothing waits for a new {agent} here."]).text())
+        raise _WrongLaunchError(Turn("step", [f"Nothing waits for a new {agent} here."]).text())
     if agent != assignment.agent or (relayed and relayed[1] != task_id(assignment.task)):
-        raise RefusedError(f"Todori waits for another worker.\n{assignment.turn().text()}")
+        raise _WrongLaunchError(f"Todori waits for another worker.\n{assignment.turn().text()}")
     return assignment
 
 

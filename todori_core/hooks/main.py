@@ -14,8 +14,8 @@ _SIGNS = {
     "permission-denied": (b"todori:ae-",),
     "subagent-stop": (b"todori:ae-",),
     "stop-failure": (b"todori:ae-",),
-    "prompt-submit": (b"<task-notification>",),
     # These come from the hooks module.
+    "prompt-submit": (b"",),
     "agent-spawn": (b"",),
     "billed": (b"",),
     "progress": (b"",),

@@ -1,4 +1,4 @@
-"""The host's notice that a worker in the background has ended."""
+"""From the hooks module: the host's notice that a worker in the background has ended."""
 
 import re
 

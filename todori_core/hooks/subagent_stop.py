@@ -3,7 +3,7 @@
 from todori_core.hooks.answers import Answer, Payload, decision, worker_of
 from todori_core.hooks.plan_mode import dismiss_in_plan_mode
 from todori_core.workers import assignment as assignments
-from todori_core.workers import reports, usage
+from todori_core.workers import usage
 from todori_core.workers.roles import worker_named
 from todori_core.workspace.project import find_project
 
@@ -32,6 +32,8 @@ def _take_report(payload: Payload, agent: str, message: str) -> str:
         if assignment is None:
             return ""
         if assignment.state == "running":
+            from todori_core.workers import reports  # not needed again after a hand-back
+
             assignment.folder, last_try = payload["cwd"], bool(payload.get("stop_hook_active"))
             objection = reports.take(project, board, assignment, message, last_try=last_try)
         if "tool_name" not in payload:

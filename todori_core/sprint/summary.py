@@ -7,7 +7,6 @@ from todori_core.memory import builds, evidence, off_branch
 from todori_core.sprint import needs, shelf, waiting
 from todori_core.sprint.state import OLD_FAILURES, PARKED_IN_A_ROW, SingleTicket, Sprint, Unit
 from todori_core.text import abridged, counted, listed, one_line
-from todori_core.workers.receipts import prose_lines
 from todori_core.workspace.git import Git
 from todori_core.workspace.project import Project
 
@@ -50,7 +49,7 @@ def built_comment(unit: Unit) -> str:
     lines += [
         f"Overruled by a second reviewer, with no change: {finding}" for finding in unit.review.overruled
     ]
-    return "\n".join([*lines, *unit.review.remarks, *prose_lines(unit.review.prose)])
+    return "\n".join([*lines, *_reviewers_lines(unit)])
 
 
 def parked_line(unit: Unit) -> str:
@@ -61,7 +60,13 @@ def parked_line(unit: Unit) -> str:
 
 def parked_comment(unit: Unit) -> str:
     text = _parked_text(unit, 1000)
-    return "\n".join([text[0].upper() + text[1:], *unit.review.remarks, *prose_lines(unit.review.prose)])
+    return "\n".join([text[0].upper() + text[1:], *_reviewers_lines(unit)])
+
+
+def _reviewers_lines(unit: Unit) -> list[str]:
+    from todori_core.workers.receipts import prose_lines  # slow to load, and every step imports this module
+
+    return [*unit.review.remarks, *prose_lines(unit.review.prose)]
 
 
 def waiting_for_user(board: Board) -> list[int]:

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from difflib import SequenceMatcher
 from typing import TYPE_CHECKING, NamedTuple
 
 from todori_core.board.task import Role
 from todori_core.errors import TodoriError
 from todori_core.text import cut_bytes, folded, one_line
-from todori_core.todoist import credentials
 from todori_core.workspace.project import Project
 
 if TYPE_CHECKING:
@@ -39,6 +37,8 @@ class Offer(NamedTuple):
 
 def projects(client: "Client", like: str) -> list[Offer]:
     """Those whose name resembles `like`, then boards, then the most recently changed."""
+    from difflib import SequenceMatcher
+
     found = client.with_sdk(lambda api: [entry for page in api.get_projects(limit=200) for entry in page])
 
     def likeness(name: str) -> float:
@@ -70,6 +70,8 @@ def local_notice(project: Project) -> list[str]:
 
 
 def for_skill(project: Project) -> list[str]:
+    from todori_core.todoist import credentials
+
     try:
         token = credentials.find_token()
         if token is None:

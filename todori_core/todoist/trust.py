@@ -1,6 +1,5 @@
 """A ticket becomes code, so text that another person may have written waits for the user's yes."""
 
-import hashlib
 import json
 from typing import Literal
 
@@ -83,4 +82,6 @@ def _text(board: Board, unit: Task) -> str:
 
 
 def _digest(text: str) -> str:
+    import hashlib  # slow to load, and every step imports this module
+
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()

@@ -1,6 +1,5 @@
 """Composer: what composer.json declares, and how that is installed."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -67,6 +66,9 @@ def _content_hash(manifest: dict[str, Any]) -> str:
         locked["config"] = {"platform": manifest["config"]["platform"]}
     text = json.dumps(dict(sorted(locked.items())), separators=(",", ":"))
     as_php_writes_it = text.replace("/", "\\/").replace("{}", "[]")
+
+    import hashlib  # slow to load, and every language is loaded with the table
+
     return hashlib.md5(as_php_writes_it.encode(), usedforsecurity=False).hexdigest()
 
 

@@ -6,7 +6,6 @@ import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree import ElementTree
 
 from todori_core.languages.app import App, AppCopy
 from todori_core.languages.databases import Database, DatabaseFile, DatabaseServer
@@ -73,6 +72,8 @@ def _database_variables_in(file: Path) -> dict[str, str]:
 
 
 def _database_variables_of_phpunit(folder: Path) -> dict[str, str]:
+    from xml.etree import ElementTree  # slow to load, and every language is loaded with the table
+
     texts = (read_manifest(folder / name) for name in PHPUNIT.configs)
     try:
         settings = ElementTree.fromstring(next(filter(None, texts), "").strip())
