@@ -25,16 +25,19 @@ _EVENTS = {
     "PermissionDenied": "permission-denied",
     "Stop": "subagent-stop",
 }
+# As in the installed plugin: the guard has nothing to say about reading, so no Python starts for it.
+_GUARDED_TOOLS = "^(?!(Read|Grep|Glob|ToolSearch)$)"
 
 
 def write(project: Project, folder: Path) -> None:
     package = Path(todori_core.__file__).parent
     agents = package / "agents" if (package / "agents").is_dir() else package.parent / "agents"
     shutil.copytree(agents, folder / "agents", copy_function=shutil.copyfile)
-    hooks = {}
+    hooks: dict[str, list[dict[str, object]]] = {}
     for event, name in _EVENTS.items():
         program, *arguments = python_command("todori_core.hooks.main:main", name)
         hooks[event] = [{"hooks": [{"type": "command", "command": program, "args": arguments}]}]
+    hooks["PreToolUse"][0]["matcher"] = _GUARDED_TOOLS
     (folder / "hooks").mkdir()
     for module in (package / "claude").glob("*.js"):
         shutil.copyfile(module, folder / "hooks" / module.name)
