@@ -59,3 +59,16 @@ def test_set_up_trouble_leaves_a_walked_ticket_not_verified(quick):
     task = work_by_hand(repo, DEAD_BUTTON, walks=[ADDING])
     assert "UI not verified: there is no browser" in quick.review()
     assert columns(repo)[task] == "QA" and not quick.team.jobs_of("ae-reviewer", task)
+
+
+@pytest.mark.thorough
+def test_a_finished_storys_page_is_touched_through_its_script(quick):
+    repo = with_page(quick, walks=[])
+    script = LIVE_BUTTON.partition("<script>")[2].partition("</script>")[0]
+    repo.commit({"books.html": f"{DEAD_BUTTON}<script src=shared.js></script>", "shared.js": script})
+    walk = {"criterion": 1, "steps": [{"visit": "/books.html"}, *ADDING["steps"][1:]]}
+    finished = by_hand(repo, "Add a book", "Done", walks=[walk], files=["books.html"])
+    task = by_hand(repo, "Tidy the scripts")
+    repo.commit({"shared.js": "// nothing\n"}, f"Tidy the scripts ({task})")
+    quick.review()
+    assert f"C1: this work breaks the finished story {finished}" in brief(quick, task)

@@ -31,6 +31,7 @@ def test_a_dead_button_costs_a_fix_round(quick):
     assert width <= 640 and height < 400  # the empty rest of the screen is cropped
     [review] = quick.team.jobs_of("ae-reviewer")
     assert "criterion 1 at desktop width" in review.brief and "criterion 1 at phone width" in review.brief
+    assert review.brief.count(".png") == 2
     assert grades(repo) == ["seen", "read"]
     assert repo.git("show", "--name-only", "--format=").split() == ["index.html"]
     assert "\nTodori-Walk: " in repo.git("log", "-1", "--format=%B")

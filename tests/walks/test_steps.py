@@ -13,6 +13,7 @@ PAGE = """<meta charset=utf-8><h1>Reading list</h1><a href="/other.html" target=
 <input placeholder="Search…" onkeydown="if (event.key == 'Enter') say(`Found ${this.value}`)">
 <label for=size>Size:</label><select id=size onchange="say(`Size ${this.value}`)"><option>S<option>XL</select>
 <label><input type=checkbox onchange="say(this.checked ? 'Gift on' : 'Gift off')"> Gift</label>
+<label><input type=checkbox hidden onchange="say('Dark on')"><span>Dark</span></label>
 <ul><li><span>Dune</span><button onclick="remove_item(this)">Delete</button>
 <li><span>Emma</span><button onclick="remove_item(this)">Delete</button></ul>
 <div><div><h3>Tea</h3><button onclick="say('Tea bought')">Buy</button></div>
@@ -47,6 +48,7 @@ def test_steps_find_things_as_a_person_does(quick):
             {"see": "Total: $10 (net)"},
             {"not_see": "Secret"},
         ],
+        [{"check": "Dark"}, {"see": "Dark on"}],
         [{"click": "More"}, {"at": "/other.html"}, "back", {"at": "/"}],
     ]
     assert [result["why"] for result in outcomes(quick, PAGE, all_steps)] == [""] * len(all_steps)

@@ -9,7 +9,7 @@ from todori_core.memory import builds, evidence, memos
 from todori_core.rendering import render
 from todori_core.sprint import approvals, attempts
 from todori_core.sprint.stages.context import Context
-from todori_core.sprint.state import FIX_ROUNDS
+from todori_core.sprint.state import FIX_ROUNDS, MEND_WALK
 from todori_core.text import cut_bytes
 from todori_core.workers import briefs, roles
 from todori_core.workers.citations import KnownTests
@@ -89,7 +89,8 @@ def for_reviewer(context: Context, *, unchanged: bool) -> str:
     earlier = list(unit.review.findings)
     if unchanged:
         earlier.append("No file has changed since. Pass it only if that finding was wrong.")
-    if unit.round and attempt.feedback != "\n".join(unit.review.findings):
+    is_of_a_walk = attempt.feedback.startswith(MEND_WALK)  # its screenshot shows code that is gone
+    if unit.round and not is_of_a_walk and attempt.feedback != "\n".join(unit.review.findings):
         earlier.append(attempt.feedback)
     scope = briefs.diff_scope(
         project, attempt.base, attempt.commit, unit.gate.still_failing, unit.account.notes

@@ -27,6 +27,7 @@ FIX_ROUNDS = 2
 PARKED_IN_A_ROW = 3
 LOST_WORKBENCHES = 3
 OLD_FAILURES = "has only old failures"  # a check's status
+MEND_WALK = "Mend the code, and try it with `todori walk`."  # how the feedback of a failed walk begins
 # SQL for the numbers of the units that `todori do` has interrupted.
 SUSPENDED = """SELECT CAST(key AS INTEGER) FROM records
     WHERE kind = 'shelf' AND json_valid(data) AND json_extract(data, '$.parking.kind') = 'suspended'"""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Locator, Page
+from playwright.sync_api import ElementHandle, Locator, Page
 
 _CLICKED: Any = ("button", "link", "tab", "menuitem", "checkbox", "radio", "switch", "option")
 _GROUPS: Any = ("dialog", "alertdialog", "form", "region", "navigation", "group", "list", "table")
@@ -14,6 +14,11 @@ _CHOICES = "input, select, [role]"
 _IS_AN_ITEM = "self::tr or self::li or self::article or @role='row' or @role='listitem'"
 _MOST_PLACES = 20
 _VALUE = "field => field.selectedOptions?.[0]?.text ?? field.value ?? field.innerText"
+_LABEL_OF_HIDDEN_BOX = """box => {
+  if (!["checkbox", "radio"].includes(box.type) || box.disabled) return null;
+  const isShown = box.offsetWidth > 2 && box.checkVisibility({ checkOpacity: true });
+  return isShown ? null : [...box.labels].find((label) => label.checkVisibility());
+}"""
 _READABLE = Path(__file__).with_name("readable_text.js").read_text(encoding="utf-8")
 
 Scope = Page | Locator
@@ -36,7 +41,16 @@ def find(page: Page, kind: str, name: str, within: str = "") -> Locator | None:
             shown = candidate.filter(visible=True)
             if shown.count():
                 return shown.first
+            if kind == "choice":
+                for box in candidate.all()[:_MOST_PLACES]:
+                    if label_in_place_of(box):
+                        return box
     return None
+
+
+def label_in_place_of(control: Locator) -> ElementHandle | None:
+    """A styled box or radio button hides its input, and a person clicks its label."""
+    return control.evaluate_handle(_LABEL_OF_HIDDEN_BOX).as_element()
 
 
 def is_shown(page: Page, text: str, within: str = "") -> bool:

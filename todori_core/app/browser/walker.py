@@ -170,8 +170,10 @@ class Walker:
 
     def _click(self, target: Locator) -> None:
         """A control that is covered or disabled fails soon, while a slow server gets its time."""
-        target.click(trial=True, timeout=PATIENCE_SECONDS * 1000)
-        target.click()
+        label = elements.label_in_place_of(target)
+        clicked = label or target
+        clicked.click(trial=True, timeout=PATIENCE_SECONDS * 1000)
+        clicked.click()
 
     def _choose(self, option: str, field_name: str, within: str) -> None:
         if field_name:

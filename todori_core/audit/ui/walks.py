@@ -1,13 +1,14 @@
 """Replaying walks: each audited ticket's own, and those of finished stories whose pages the tickets touch."""
 
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from todori_core.app import clicks, walking
 from todori_core.app.walking import WalkResult
 from todori_core.audit.scope import Scopes
 from todori_core.audit.state import NOT_SEEN, Case, Scope, Shot
 from todori_core.audit.ui import routes
+from todori_core.audit.ui.imports import Imports
 from todori_core.audit.ui.shooting import images_folder
 from todori_core.board import queries
 from todori_core.board.walks import Walk, has_action
@@ -54,11 +55,21 @@ def replay_finished_walks(scopes: Scopes, cases: list[tuple[Ticket, Case]]) -> N
     if not cases or project.settings.dev_command is False:
         return
     audited = {ticket.task.number for ticket, _ in cases}
-    for task in queries.select(board, "status = 'done' AND json_array_length(details, '$.walks') > 0"):
+    walked = queries.select(board, "status = 'done' AND json_array_length(details, '$.walks') > 0")
+    finished = [task for task in walked if task.number not in audited and task.standing != "off-branch"]
+    if not finished:
+        return
+    imports = Imports(scopes.git, cases[0][1]["scope"]["revision"])
+    reach = {ticket.task.number: _files_reached(imports, case["scope"]["files"]) for ticket, case in cases}
+    for task in finished:
         story, build = Ticket.of(board, task.number), builds.load(board, task.number)
         files = [*story.planned_files, *(build.files if build else [])]
-        touching = [case for ticket, case in cases if _touches(ticket, case, story, files)]
-        if task.number in audited or not touching or task.standing == "off-branch":
+        touching = [
+            case
+            for ticket, case in cases
+            if reach[ticket.task.number].intersection(files) or _shares_a_page(ticket, case, story)
+        ]
+        if not touching:
             continue
         scope, app = touching[0]["scope"], walking.choose_app(project, files)
         suspects = [*touching, *(case for _, case in cases if case not in touching)]
@@ -67,10 +78,19 @@ def replay_finished_walks(scopes: Scopes, cases: list[tuple[Ticket, Case]]) -> N
                 _report_breakage(project, app, story, result, suspects)
 
 
-def _touches(ticket: Ticket, case: Case, story: Ticket, files: list[str]) -> bool:
-    """Whether the ticket changes a file of the story's, or shows on a page of its walks."""
-    if not set(files).isdisjoint(case["scope"]["files"]):
-        return True
+def _files_reached(imports: Imports, files: list[str]) -> set[str]:
+    """These files, those that import them, and the templates that name one, such as their layout."""
+    reached = set(imports.users_of(files))
+    templates = imports.texts([path for path in imports.files if routes.is_template(path)])
+    names = {PurePosixPath(path).name for path in reached}
+    while names:
+        naming = {path for path, text in templates.items() if any(name in text for name in names)} - reached
+        reached |= naming
+        names = {PurePosixPath(path).name for path in naming}
+    return reached
+
+
+def _shares_a_page(ticket: Ticket, case: Case, story: Ticket) -> bool:
     shown = [*routes.declared(ticket), *case.get("walked", []), *(shot["route"] for shot in case["shots"])]
     pages = routes.declared(story)
     for walk in story.walks:

@@ -12,11 +12,9 @@ from todori_core.checks.cache import Cache
 from todori_core.languages.app import App
 from todori_core.sprint import attempts
 from todori_core.sprint.stages.context import Context
-from todori_core.sprint.state import FIX_ROUNDS
+from todori_core.sprint.state import FIX_ROUNDS, MEND_WALK
 from todori_core.sprint.transitions import Event
 from todori_core.workspace.survey import survey_of_checkout
-
-_HOW_TO_MEND = "Mend the code, and try it with `todori walk`."
 
 
 class GateWalks:
@@ -37,7 +35,7 @@ class GateWalks:
         """A failing walk sends the work back. One that could not be taken is only reported."""
         gate, results = self.context.unit.gate, self.take(self.context.walks)
         if failed := [result for result in results if result.status == "failed"]:
-            feedback = "\n\n".join([_HOW_TO_MEND, *(result.report() for result in failed)])
+            feedback = "\n\n".join([MEND_WALK, *(result.report() for result in failed)])
             return Event("failed", failed[0].headline, feedback)
         if objection := self._judge_start(results):
             return objection
