@@ -102,7 +102,8 @@ def _cases_in(report: Report, junit: str) -> list[Case] | None:
         with suppress(OSError, ValueError):
             if files := report.written_files(junit):
                 return cases_in_files(report, files)
-        return None
+        if not report.tool:  # a known runner is told to report to Todori, and then may write no other file
+            return None
     cases: list[Case] | None = None
     for language in _languages_of(report):
         with suppress(OSError, ValueError, KeyError):

@@ -5,12 +5,14 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from todori_core.checks.cache import Cache
 from todori_core.checks.execution import combined, may_be_chance, run_once
 from todori_core.checks.reading import described
 from todori_core.checks.results import CheckResult, Failure
 from todori_core.languages.check import READING_KINDS, Check
+from todori_core.languages.reports import path_from_root
 from todori_core.workspace.checkouts.checkout import Checkout
 from todori_core.workspace.checkouts.gate import gate_checkout
 from todori_core.workspace.git import relative_path
@@ -114,7 +116,7 @@ class _Run:
             changes = checkout.changes()
             self.cache.note_writer(check, bool(changes.paths))
         edited = [relative_path(path, self.project.prefix) for path in changes.edited]
-        return _blamed(result, [path for path in edited if not path.endswith(_NEVER_STEADY)])
+        return _blamed(result, [path for path in edited if not _may_rewrite(check, path)])
 
     def _checkout(self) -> AbstractContextManager[Checkout]:
         return gate_checkout(self.project, self.commit, self.environments, may_install=self.may_install)
@@ -122,6 +124,12 @@ class _Run:
     def _keep(self, check: Check, result: CheckResult) -> None:
         self.results[check] = result
         self.cache.put(check, result)
+
+
+def _may_rewrite(check: Check, path: str) -> bool:
+    """Whether the check cannot help changing this file, as with a JUnit report that was committed."""
+    reports = path_from_root(check.folder, check.junit.replace("**/", "*"))
+    return path.endswith(_NEVER_STEADY) or fnmatchcase(path, reports)
 
 
 def _blamed(result: CheckResult, edited: list[str]) -> CheckResult:

@@ -1,5 +1,6 @@
 """The one reader of JUnit XML, which most test runners can write."""
 
+import codecs
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ def read_junit(content: bytes) -> list[JUnitCase]:
     """Raises ValueError for a file that is cut short, or is something else."""
     from junitparser import JUnitXml, JUnitXmlError
 
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # what follows works on single bytes
+        content = re.sub(r"^<\?xml.*?\?>", "", content.decode("utf-16")).encode()
     # XML cannot hold the escape that starts a colour, so runners spell it out, or break the file with it.
     plain = re.sub(rb"(#x1B|\x1b|&#27;|&#x1[bB];)\[[\d;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]", b"", content)
     try:
@@ -70,7 +73,9 @@ def _case(case: Any, suites: tuple[str, ...]) -> JUnitCase:
     names = (suites, case.classname or "", case.name or "", case._elem.get("file", ""))
     problems = [result for result in case.result if isinstance(result, Failure | Error)]
     if not problems:
-        return JUnitCase(*names, "skipped" if case.is_skipped else "passed", printed=case.system_out or "")
+        # GoogleTest and CTest mark a disabled test by this attribute alone.
+        is_skipped = case.is_skipped or case._elem.get("status") in ("notrun", "disabled", "skipped")
+        return JUnitCase(*names, "skipped" if is_skipped else "passed", printed=case.system_out or "")
     problem = problems[0]
     return JUnitCase(
         *names,
