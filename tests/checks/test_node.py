@@ -172,6 +172,39 @@ def test_a_runner_that_would_watch_runs_all_tests_once(repo, script):
     assert run(repo)["test"].tests == {"a.test.js::a": "failed", "a.test.js::b": "passed"}
 
 
+@pytest.mark.parametrize(
+    ("root", "inner", "expected"),
+    [
+        ({"build": "drizzle-kit push && next build"}, {}, {"build": ["next build"]}),
+        (
+            {"build": "turbo build"},
+            {"build": "prisma migrate deploy && next build"},
+            {"a:build": ["next build"]},
+        ),
+        (
+            {"test": "pnpm -r test && node e2e.js"},
+            {"test": "ava"},
+            {"test": ["npm run test"], "a:test": ["npm run test"]},
+        ),
+        ({"test": "cd b && jest --watch"}, {}, {"test": []}),
+        ({"lint": "npm run e --if-present", "e": "eslint ."}, {}, {"lint": ["npm run lint"]}),
+        (
+            {"lint": "npm run e -- src", "e": "eslint", "pree": "node a.js"},
+            {},
+            {"lint": ["node a.js", "eslint src"]},
+        ),
+        ({"lint": "npm run e -- a && npm run e -- b", "e": "eslint"}, {}, {"lint": ["eslint a", "eslint b"]}),
+        ({"lint": "npm run e -- a", "e": "npm run lint"}, {}, {"lint": ["npm run lint"]}),
+    ],
+)
+def test_scripts_that_call_others(repo, root, inner, expected):
+    repo.commit({"package.json": package(root), "a/package.json": package(inner)})
+    checks = found(repo)
+    assert checks.keys() == expected.keys()
+    for name, steps in expected.items():
+        assert [step.text.removeprefix("npx --no -- ") for step in checks[name].steps] == steps
+
+
 WORDS = ["prettier", "tsc", "vitest", "--write", "-w", "src", "'a && b'", "é", "A=1", "npx"]
 
 

@@ -10,6 +10,7 @@ from todori_core.languages.javascript.package import MANAGERS, Package
 from todori_core.languages.javascript.scripts import UnfitScript, called_scripts, script_check
 from todori_core.languages.survey import Survey, upwards
 from todori_core.languages.tool import Tool
+from todori_core.languages.toolbox import links
 
 # For each kind, the first of these scripts that can be a check.
 _SCRIPTS: dict[Kind, tuple[str, ...]] = {
@@ -92,9 +93,10 @@ def _with_generated_types(package: Package, check: Check) -> Check:
 
 def _reach(package: Package, check: Check) -> set[str]:
     whole = {"prettier", "biome", "eslint"} if re.search(r" \.( |$)", _body(package, check)) else set()
-    return _programs_in(package, check) & whole | (
-        {check.kind} if _FANS_OUT.search(_body(package, check)) else set()
-    )
+    reached = _programs_in(package, check) & whole
+    if _FANS_OUT.search(_body(package, check)) and not _has_own_tests(package, check.name):
+        reached.add(check.kind)
+    return reached
 
 
 def _body(package: Package, check: Check) -> str:
@@ -119,7 +121,9 @@ def _script_of_kind(package: Package, kind: Kind, inner: list[Package]) -> Check
         if _PLACEHOLDER.fullmatch(package.scripts.get(name, "")):
             continue
         # Each package is better run by itself: its paths, reports and check modes are known then.
-        if kind != "build" and _fans_out(package, name, inner):
+        if kind != "build" and _fans_out(package, name, inner) and not _has_own_tests(package, name):
+            continue
+        if kind == "build" and _starts_unfit_build(package, name, inner):
             continue
         found = script_check(package, name, kind)
         if isinstance(found, Check):
@@ -154,6 +158,22 @@ def _fans_out(package: Package, name: str, inner: list[Package]) -> bool:
         or (command.words[0] in MANAGERS and name in command.words and not command.tool)
         for command in package.survey.toolbox.commands_in(body)
     )
+
+
+def _has_own_tests(package: Package, name: str) -> bool:
+    """Whether a test script goes on after the packages' tests, as in `pnpm -r test && node e2e.js`."""
+    if name not in _SCRIPTS["tests"]:
+        return False
+    *earlier, last = links(package.scripts.get(name, "").strip())
+    return any(_FANS_OUT.search(link) for link in earlier) and not _FANS_OUT.search(last)
+
+
+def _starts_unfit_build(package: Package, name: str, inner: list[Package]) -> bool:
+    """Whether it hands down to a package's build that is no check, such as one that migrates a database."""
+    if not _fans_out(package, name, inner):
+        return False
+    builders = [other for other in inner if other.scripts.get(name, "").strip()]
+    return any(isinstance(script_check(other, name, "build"), UnfitScript) for other in builders)
 
 
 def _left_to(inner: list[Package], package: Package) -> set[str]:

@@ -15,7 +15,8 @@ from todori_core.languages.toolbox import Command, links, starts_with
 _WATCHING = ("--watch", "--watchAll", "nodemon")  # whatever the program
 # A build that names one of these may change a database or a server, which no copy of the project guards.
 _REACHES_OUTSIDE = re.compile(
-    r"\b(deploy|publish|migrate|(db|git) push|eas build|docker|gh-pages|aws s3|scp|vercel --prod)\b"
+    r"\b(deploy|publish|migrate|migrations?[: ](run|up|apply)|push|seed"
+    r"|eas build|docker|gh-pages|aws s3|scp|vercel --prod)\b"
 )
 
 
@@ -44,7 +45,9 @@ def script_check(package: Package, name: str, kind: Kind) -> Check | UnfitScript
     written = _links_of(package, name, scripts_used)
     chain = [link for link in written if not _installs(link)]  # Todori has installed them
     if reason := _why_unfit(package, chain, kind, scripts_used):
-        commands = [command for link in chain for command in package.survey.toolbox.commands_in(link.text)]
+        # After a `cd` or an `export`, a test runner would not run the same tests by itself.
+        plain = [link for link in chain if link.command or kind != "tests"]
+        commands = [command for link in plain for command in package.survey.toolbox.commands_in(link.text)]
         return UnfitScript(
             reason, [command.tool for command in commands if command.tool and _can_stand_in(command)]
         )
@@ -85,33 +88,38 @@ def called_scripts(package: Package, text: str) -> list[str]:
     return names if len(names) == 1 and names[0] in package.scripts else []
 
 
-def _links_of(package: Package, name: str, used: dict[str, str]) -> list[_Link]:
+def _links_of(
+    package: Package, name: str, used: dict[str, str], arguments: str = "", callers: tuple[str, ...] = ()
+) -> list[_Link]:
     """What the package manager would run, in order. Each script on the way is noted in `used`."""
-    found = []
+    found, callers = [], (*callers, name)
     for script in (f"pre{name}", name, f"post{name}"):
         body = used[script] = package.scripts.get(script, "")
+        if script == name and arguments:
+            body = f"{body.strip()} {arguments}"
         texts = links(body.strip()) if body.strip() else []
         if any(re.match(r"(cd|export|exit)\b", text) for text in texts):
             found.append(_Link(f"({body})", None, False))  # these must not outlast their own script
             continue
         only_judges = script == name and len(texts) == 1 and kind_named(name) not in ("build", "custom")
         for text in texts:
-            called = [other for other in called_scripts(package, text) if other not in used]
+            call, passed_on = _split_call(package, text)
+            called = [other for other in called_scripts(package, call) if other not in callers]
             for other in called:
-                found += _links_of(package, other, used)
+                found += _links_of(package, other, used, passed_on, callers)
             if not called:
-                resolved = _resolved(package, text)
-                found.append(_Link(resolved, package.survey.toolbox.simple_command(resolved), only_judges))
+                found.append(_Link(text, package.survey.toolbox.simple_command(text), only_judges))
     return found
 
 
-def _resolved(package: Package, text: str) -> str:
-    """`npm run prettier -- --write` as the command that it comes to."""
-    toolbox = package.survey.toolbox
-    call = re.fullmatch(r"(?:npm|pnpm|yarn|bun) (?:run )?([\w:.-]+) (?:-- )?(-.*)", text)
-    if call and toolbox.simple_command(text) and toolbox.simple_command(package.scripts.get(call[1], "")):
-        return f"{package.scripts[call[1]]} {call[2]}"
-    return text
+def _split_call(package: Package, text: str) -> tuple[str, str]:
+    """`npm run prettier -- --write` as the call, and the arguments that its script gets."""
+    parts = re.fullmatch(r"((?:npm|pnpm|yarn|bun) (?:run )?[\w:.-]+) (-.*)", text)
+    if parts is None or not package.survey.toolbox.simple_command(text) or called_scripts(package, text):
+        return text, ""
+    if text.startswith("npm ") and not parts[2].startswith("-- "):
+        return text, ""  # these are npm's own options, such as `--workspace`
+    return parts[1], parts[2].removeprefix("-- ")
 
 
 def _installs(link: _Link) -> bool:
