@@ -13,6 +13,7 @@ from tests.support.conversation import Conversation
 from tests.support.ordinary_sprint import build_wheel
 from tests.support.repository import Repository
 from tests.support.team import Team, approves, builds
+from todori_core.workspace.scaffolding import run_scaffolder
 
 PLAN = ".todori/plans/sums.yaml"
 STORY = """
@@ -73,12 +74,29 @@ def test_one_yes_takes_an_empty_folder_to_a_proved_story(folder, tmp_path):
     assert folder.read("README.md") == "# Sums\n" and (folder.root / "node_modules/pad").exists()
     assert folder.git("ls-files").split() == [
         ".gitignore",
+        "README.md",
         "package-lock.json",
         "package.json",
         "sum.js",
         "sum.test.js",
     ]
     assert "NOT CHECKED" not in said and "npm run dev" in said and "git merge sprint-" in said
+
+
+def test_the_first_commit_holds_only_the_files_that_the_question_names(folder):
+    folder.write({".gitignore": ".env\n", ".env": "KEY=1\n", "prd.md": "Sums"})
+    folder.git("init", "--quiet")
+    folder.git("add", "prd.md")
+    plan(folder, checks={"lint": "npm run lint"})
+    assert "your .gitignore and README.md as its first commit" in folder.run("approve", PLAN).output
+    assert folder.git("ls-tree", "--name-only", "HEAD").split() == [".gitignore", "README.md"]
+    assert folder.git("status", "--porcelain", "--untracked-files=no").split() == ["A", "prd.md"]
+    assert found(folder) == {}  # a check would keep the first story from starting the product
+
+
+def test_a_scaffold_keeps_a_package_that_has_started_its_own_repository(folder):
+    command = "git init -q api && touch api/main.py && mkdir web && touch web/main.js"
+    assert list(run_scaffolder(folder.project, command).files) == ["api/main.py", "web/main.js"]
 
 
 def test_the_checks_that_a_story_adds_must_pass(folder):

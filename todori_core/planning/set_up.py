@@ -26,6 +26,9 @@ from todori_core.workspace.settings import settings_paths
 from todori_core.workspace.settings_editing import set_setting
 from todori_core.workspace.survey import ProjectSurvey
 
+# A first story writes these too, and could not land on the user's own while those are uncommitted.
+_FIRST_FILES = (".gitignore", "README.md")
+
 
 @dataclass(frozen=True)
 class SetUpRequest:
@@ -33,13 +36,17 @@ class SetUpRequest:
 
     wanted: SetUp
     starts_repository: bool
+    first_files: list[str]  # those of the user's that the repository's first commit would hold
     allows_clicks: bool
 
     def question(self) -> str:
         """Empty if there is nothing to ask."""
         wanted, lines = self.wanted, []
         if self.starts_repository:
-            lines.append("Start a git repository here, with an empty first commit.")
+            commit = "an empty first commit"
+            if self.first_files:
+                commit = f"your {' and '.join(self.first_files)} as its first commit"
+            lines.append(f"Start a git repository here, with {commit}.")
         if wanted.scaffold:
             lines.append(f"Scaffold with this, and allow the packages that it brings: {wanted.scaffold}")
         if wanted.dependencies:
@@ -72,7 +79,8 @@ def request_in_file(project: Project, board: Board, path: Path) -> SetUpRequest:
 def request_for(project: Project, plan: Plan) -> SetUpRequest:
     settings, set_up = project.settings, plan.setup
     lacks_commit = project.git_dir is None or not Git(project.root).head()
-    is_new = (lacks_commit or bool(set_up.scaffold)) and not has_code(ProjectSurvey(project).files)
+    files = ProjectSurvey(project).files if lacks_commit or set_up.scaffold else []
+    is_new = (lacks_commit or bool(set_up.scaffold)) and not has_code(files)
     allowed = settings.allow_dependencies
     wanted = SetUp.model_construct(
         scaffold=set_up.scaffold if is_new and set_up.scaffold != settings.scaffold else "",
@@ -83,9 +91,14 @@ def request_for(project: Project, plan: Plan) -> SetUpRequest:
         migrate=set_up.migrate if set_up.migrate != settings.migrate else "",
         seed=set_up.seed if set_up.seed != settings.seed else "",
     )
+    if is_new:  # they cannot be tried yet, and a project that has checks gets no scaffold
+        wanted = wanted.model_copy(update={"checks": {}, "junit": {}})
     walks = [walk for story in plan.stories for walk in read_walks(story.walks)]
     return SetUpRequest(
-        wanted, starts_repository=lacks_commit and is_new, allows_clicks=clicks.needs_answer(project, walks)
+        wanted,
+        starts_repository=lacks_commit and is_new,
+        first_files=[name for name in _FIRST_FILES if name in files],
+        allows_clicks=clicks.needs_answer(project, walks),
     )
 
 
@@ -100,7 +113,7 @@ def grant(project: Project, request: SetUpRequest) -> list[str]:
     lines += _try_checks(project, wanted)
     lines += _try_data_commands(project, wanted)
     if request.starts_repository:
-        lines.append(_start_repository(project.root))
+        lines.append(_start_repository(project.root, request.first_files))
     if request.allows_clicks:
         clicks.allow(project)
     if _save(project, wanted, dependencies) or request.allows_clicks:
@@ -112,8 +125,8 @@ def _not_in(wanted: list[str], present: list[str]) -> list[str]:
     return [entry for entry in dict.fromkeys(wanted) if entry not in present]
 
 
-def _start_repository(root: Path) -> str:
-    """The commit is empty, so none of the user's files joins the history unasked."""
+def _start_repository(root: Path, files: list[str]) -> str:
+    """No other file of the user's joins the history, not even one that they have staged."""
     git = Git(root)
     if find_project(root).git_dir is None:
         git("init", "--quiet")
@@ -122,7 +135,11 @@ def _start_repository(root: Path) -> str:
             "Git has no identity to commit with.",
             "Set user.name and user.email with git config, and try again.",
         )
-    commit = git("commit-tree", "-m", "Start the project", git("mktree"))
+    git("update-index", "--add", "--", *files)
+    with git.with_index_copy() as apart:
+        apart("read-tree", "--empty")
+        apart("update-index", "--add", "--", *files)
+        commit = git("commit-tree", "-m", "Start the project", apart("write-tree"))
     git("update-ref", "HEAD", commit, "")
     return f"The repository has its first commit, on {git.branch()}."
 
@@ -135,7 +152,8 @@ def _try_checks(project: Project, wanted: SetUp) -> list[str]:
     trying = project.with_settings(
         replace(settings, checks=settings.checks | wanted.checks, junit=settings.junit | wanted.junit)
     )
-    checks = [check for check in detect_checks(trying) if check.name in names]
+    patterns = wanted.junit.values()  # `junit` may name a check by its tool
+    checks = [check for check in detect_checks(trying) if check.name in names or check.junit in patterns]
     results = run_checks(trying, checks, snapshot(trying), reuse=lambda result: result.ok)
     for check, result in zip(checks, results, strict=True):
         # Code may have old faults. Tests of which none passes more likely have the wrong command.

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from todori_core.errors import TodoriError
+from todori_core.workspace.checkouts.borrowing import remove
 from todori_core.workspace.checkouts.reading import untracked
 from todori_core.workspace.checkouts.snapshots import update_index
 from todori_core.workspace.dependencies import added_dependencies
@@ -51,6 +52,9 @@ def _package_name(project: Project) -> str:
 
 
 def _read_scaffold(folder: Path, git_dir: Path) -> Scaffold:
+    # Many scaffolders start a repository, and git would list no file of one in an inner folder.
+    for repository in list(folder.rglob(".git")):
+        remove(repository)
     Git(folder)("init", "--quiet", "--bare", "--template=", str(git_dir))
     git = Git(folder, {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(folder)})
     nothing = git("write-tree")
