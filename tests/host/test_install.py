@@ -12,7 +12,7 @@ from tests.support.model import bash, in_turn
 from tests.support.repository import PLUGIN_ROOT
 from tests.support.waiting import eventually
 
-FEW = ["click", "portalocker", "tomlkit"]
+FEW = ["click", "portalocker", "platformdirs", "tomlkit"]
 
 
 @pytest.fixture(scope="module")  # so that it sees the developer's own way to the package index
@@ -71,7 +71,7 @@ def test_an_update_rebuilds_the_environment_keeps_the_data_and_clears_the_old(pa
         host.env |= package_index
         shop, cache = host.example(), host.home / ".cache" / "todori"
         source = copy_tracked(PLUGIN_ROOT, host.root / "source")
-        (source / "requirements.lock").write_text(locked(*FEW[:2]))  # all that `add` and `list` need
+        (source / "requirements.lock").write_text(locked(*FEW[:-1]))  # all that `add` and `list` need
         install_from_git(host, source)
         run_in_bash_tool(host, "todori add 'Sell tea'", cwd=shop.root)
         (old,) = cache.glob("env-*")
