@@ -48,9 +48,7 @@ def sprint(folder, files):
 def scaffolder(tmp_path):
     """It refuses a folder that is not empty, and brings a package."""
     template = Repository(tmp_path / "template")
-    manifest = package(
-        {"test": "node --test", "dev": "node sum.js"}, dependencies={"pad": f"file:{tmp_path}/pad"}
-    )
+    manifest = package({"test": "node --test", "dev": "node sum.js"}, dependencies={"pad": "file:../pad"})
     template.write({"package.json": manifest, "README.md": "Sample", ".gitignore": "node_modules\n"})
     template.write(
         {"node_modules/big/index.js": "", "../pad/package.json": package(name="pad", version="1.0.0")}
