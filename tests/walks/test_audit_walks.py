@@ -7,7 +7,16 @@ import pytest
 from tests.audit.helpers import brief, by_hand, columns
 from tests.audit.web_apps import configure
 from tests.support.team import builds
-from tests.walks.apps import ADDING, DEAD_BUTTON, LIVE_BUTTON, grades, with_page
+from tests.walks.apps import (
+    ADDING,
+    DEAD_BUTTON,
+    LIVE_BUTTON,
+    SAVING_SERVER,
+    grades,
+    saving,
+    with_page,
+    with_server,
+)
 
 
 def work_by_hand(repo, page, title="Add a book", **details):
@@ -72,3 +81,21 @@ def test_a_finished_storys_page_is_touched_through_its_script(quick):
     repo.commit({"shared.js": "// nothing\n"}, f"Tidy the scripts ({task})")
     quick.review()
     assert f"C1: this work breaks the finished story {finished}" in brief(quick, task)
+
+
+@pytest.mark.thorough
+def test_a_ticket_is_not_failed_for_a_later_commit_that_breaks_every_page(quick):
+    repo = with_server(quick, [])
+    task = by_hand(repo, "Save a note", walks=[{"criterion": 1, "steps": [{"see": "Password"}]}])
+    repo.commit({"server.py": SAVING_SERVER}, f"Save a note ({task})")
+    repo.commit({"server.py": SAVING_SERVER.replace("answer(200, LOGIN)", "answer(500)")})
+    assert "UI not verified: its front page answers with status 500" in quick.review()
+
+
+@pytest.mark.thorough
+def test_a_missing_table_is_set_up_where_nothing_migrates(quick):
+    repo = with_server(quick, [])
+    task = by_hand(repo, "Save a note", walks=[saving(1, "Milk")])
+    repo.commit({"server.py": SAVING_SERVER}, f"Save a note ({task})")
+    said = quick.review()
+    assert f"{task} NOT VERIFIED" in said and "no such table: note. Set migrate" in said

@@ -8,6 +8,11 @@ from todori_core.text import one_line
 
 SETTINGS_FILE = ".todori/config.toml"
 MEND_START = f"Mend that, or give the app what it lacks under [dev_variables] in {SETTINGS_FILE}."
+# As SQLite, PostgreSQL, MySQL and Prisma say it.
+MISSING_TABLE = re.compile(
+    r"no such (table|column)|(relation|column) \S+ does not exist|Table \S+ doesn't exist|Unknown column"
+    r"|does not exist in the current database"
+)
 _LONGEST = 400
 _TRACEBACK = "Traceback (most recent call last):"
 # How Node, Ruby, PHP, Java, Elixir and Go begin the line that names an exception.

@@ -10,7 +10,7 @@ from todori_core.app.browser.driving import Browser
 from todori_core.app.finding import apps_of, apps_with_pages
 from todori_core.app.running import RunningApp, running_app
 from todori_core.app.trial import try_app
-from todori_core.app.trouble import MEND_START, SETTINGS_FILE, SetUpError
+from todori_core.app.trouble import MEND_START, MISSING_TABLE, SETTINGS_FILE, SetUpError
 from todori_core.board.walks import Walk, has_action, step_text, walk_text
 from todori_core.languages import static_pages
 from todori_core.languages.app import App
@@ -58,6 +58,14 @@ class WalkResult:
     @property
     def sentence(self) -> str:
         return self.headline[0].upper() + self.headline[1:]
+
+    @property
+    def met_server_error(self) -> bool:
+        return self.status == "failed" and (self.http_status == 400 or self.http_status >= 500)
+
+    def excuse(self, trouble: str) -> None:
+        """Its failure is the set-up's."""
+        self.status, self.why, self.images, self.digests = "not-taken", trouble, {}, {}
 
     def report(self) -> str:
         """All that a person or the architect needs to mend it."""
@@ -117,17 +125,20 @@ def take_walks(
     return [results[index] for index in range(len(walks))]
 
 
-def excuse_set_up_trouble(project: Project, base: str, app: App, results: list[WalkResult]) -> None:
-    """A server error that the front page gave before the story too is no failure of its walk."""
-    broken = [
-        result
-        for result in results
-        if result.status == "failed" and (result.http_status == 400 or result.http_status >= 500)
-    ]
-    trouble = trouble_at(project, base, app) if broken else ""
+def excuse_set_up_trouble(project: Project, commit: str, app: App, results: list[WalkResult]) -> None:
+    """Some errors are no failure of a walk: a missing table where nothing migrates, and one that the
+    front page gives too at a commit for which the story is not to blame.
+    """
+    if not app.is_migrated(project.settings.migrate):
+        for result in results:
+            if MISSING_TABLE.search(result.exception):
+                mend = f"Set migrate in {SETTINGS_FILE} to what makes the app's tables."
+                result.excuse(f"{result.exception.removesuffix('.')}. {mend}")
+    broken = [result for result in results if result.met_server_error]
+    trouble = trouble_at(project, commit, app) if broken else ""
     for result in broken:
         if trouble and result.exception.removesuffix(".") in trouble:
-            result.status, result.why, result.images = "not-taken", trouble, {}
+            result.excuse(trouble)
 
 
 def trouble_at(project: Project, commit: str, app: App) -> str:
@@ -185,6 +196,5 @@ def _result_of(running: RunningApp, walk: Walk, trail: "Trail") -> WalkResult:
         result.exception = running.exception_between(*sight["logged"])
         result.tree = cut_bytes(running.safe_text(trail["tree"]), TREE_BYTES)
     if trail["needs"]:
-        result.status, result.images = "not-taken", {}
-        result.why = f"step {number} needs {safe(trail['needs'])}, and no walk leaves the app. {MEND_START}"
+        result.excuse(f"step {number} needs {safe(trail['needs'])}, and no walk leaves the app. {MEND_START}")
     return result

@@ -1,9 +1,8 @@
 """Telling set-up trouble from a defect, for a page that is broken."""
 
-import re
 from itertools import islice
 
-from todori_core.app.trouble import MEND_START, SETTINGS_FILE
+from todori_core.app.trouble import MEND_START, MISSING_TABLE, SETTINGS_FILE
 from todori_core.audit.state import Scope, Shot
 from todori_core.audit.ui.shooting import Photographer
 from todori_core.audit.ui.sights import cause_of
@@ -13,11 +12,6 @@ from todori_core.text import one_line
 OTHER_PAGES = 3
 _NO_PAGE = "/todori-asks-for-no-page"
 _NOT_FOUND = (404, 410)
-# As SQLite, PostgreSQL, MySQL and Prisma say it.
-_MISSING_TABLE = re.compile(
-    r"no such (table|column)|(relation|column) \S+ does not exist|Table \S+ doesn't exist|Unknown column"
-    r"|does not exist in the current database"
-)
 
 
 class Causes:
@@ -37,7 +31,7 @@ class Causes:
         cause = cause_of(shot).removesuffix(".")
         because = f": {cause}" if cause else ""
         is_migrated = self.photographer.app.is_migrated(self.photographer.project.settings.migrate)
-        if _MISSING_TABLE.search(cause) and not is_migrated:
+        if MISSING_TABLE.search(cause) and not is_migrated:
             return f"{shot['fault']}{because}. Set migrate in {SETTINGS_FILE} to what makes its tables"
         other = self._other_page_like(shot, own_routes)
         if other is None or self._was_broken_by(scope, other):

@@ -29,8 +29,8 @@ def replay_own_walks(scopes: Scopes, ticket: Ticket, case: Case) -> None:
         return
     app = walking.choose_app(project, scope["files"])
     results = _take(project, scope, scope["revision"], app, ticket.walks)
-    if app and scope["base"]:
-        walking.excuse_set_up_trouble(project, scope["base"], app, results)
+    if app:
+        _excuse_errors_of_others(project, scope, app, results)
     build = builds.load(scopes.board, ticket.task.number)
     case["seen"], case["walked"] = walking.seen_criteria(results), []
     for result in results:
@@ -76,6 +76,17 @@ def replay_finished_walks(scopes: Scopes, cases: list[tuple[Ticket, Case]]) -> N
         for result in _take(project, scope, scope["revision"], app, story.walks):
             if result.status == "failed":
                 _report_breakage(project, app, story, result, suspects)
+
+
+def _excuse_errors_of_others(project: Project, scope: Scope, app: App, results: list[WalkResult]) -> None:
+    """The whole app may have been broken before the ticket's commits, or only after them."""
+    if scope["base"]:
+        walking.excuse_set_up_trouble(project, scope["base"], app, results)
+    last_commit = scope["commits"][-1] if scope["commits"] else scope["revision"]
+    if last_commit == scope["revision"] or not any(result.met_server_error for result in results):
+        return
+    if not walking.trouble_at(project, last_commit, app):
+        walking.excuse_set_up_trouble(project, scope["revision"], app, results)
 
 
 def _files_reached(imports: Imports, files: list[str]) -> set[str]:
