@@ -28,7 +28,7 @@ def write_plan(repo, **setup):
 )
 def test_only_the_planner_of_pages_with_data_hears_of_seeding(quick, files, is_told):
     quick.repo.write(files)
-    assert ("seed: COMMAND" in quick.repo.run("plans", "--brief").stdout) == is_told
+    assert ("seed: COMMAND" in quick.repo.run("plans", "--advice").stdout) == is_told
 
 
 def test_a_seed_command_is_tried_away_from_the_users_files(quick):

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import NamedTuple
 
-from tests.checks.helpers import install_node_tools
+from tests.checks.helpers import install_node_tools, settings
 from tests.support.repository import Repository
 from todori_core.board import changes, new_tasks
 from todori_core.board.store import Board
@@ -34,7 +34,10 @@ class Gate:
         if project.needs == "node":
             install_node_tools(self.repo)
         self.base = self.repo.git("rev-parse", "HEAD")
-        self.checks = [found for found in detect_checks(self.repo.project) if found.kind == "tests"]
+        # Only the tests run, which is quicker.
+        others = [found.name for found in detect_checks(self.repo.project) if found.kind != "tests"]
+        self.repo.write(settings(600, **dict.fromkeys(others, False)))
+        self.checks = detect_checks(self.repo.project)
 
     def commit(self, edits):
         """A candidate on the base, which stays checked out."""

@@ -57,7 +57,7 @@ def scaffolder(tmp_path):
 
 
 def test_one_yes_takes_an_empty_folder_to_a_proved_story(folder, tmp_path):
-    assert "plan a new product" in folder.run("plans", "--brief").stdout
+    assert "plan a new product" in folder.run("plans", "--advice").stdout
     assert f"todori approve {PLAN}" in plan(folder, scaffold=scaffolder(tmp_path))
     assert not (folder.root / ".todori/config.toml").exists()
     assert "brings: pad (file:" in folder.run("approve", PLAN).stdout
@@ -175,15 +175,15 @@ def test_proposed_checks_are_tried_before_they_are_saved(folder):
     repo = Repository.create(
         folder.root, {"a.lua": "", "run": "test -e a.lua", ".github/workflows/ci.yml": ci}
     )
-    advice = repo.run("plans", "--brief").stdout
+    advice = repo.run("plans", "--advice").stdout
     assert "Read .github/workflows/ci.yml, README.md" in advice and "Add tests" not in advice
     plan(repo, checks={"tests": "sh absent"})
     assert "nothing was saved" in repo.run("approve", PLAN, code=1).output and found(repo) == {}
     plan(repo, checks={"tests": "sh run"})
     assert "The check tests passed" in repo.run("approve", PLAN).stdout
-    assert list(found(repo)) == ["tests"] and "propose" not in repo.run("plans", "--brief").stdout.lower()
+    assert list(found(repo)) == ["tests"] and "propose" not in repo.run("plans", "--advice").stdout.lower()
 
 
 def test_the_planner_hears_that_ci_goes_through_tox(repo, in_process):
     repo.commit({"test_a.py": "", ".github/workflows/ci.yml": "# no nox\n- run: uv run tox -e py\n"})
-    assert "Its CI goes through tox" in repo.run("plans", "--brief").stdout
+    assert "Its CI goes through tox" in repo.run("plans", "--advice").stdout

@@ -121,9 +121,9 @@ def test_a_commit_message_holds_any_walk(text):
 
 
 def test_only_a_project_with_pages_is_told_of_walks(quick):
-    assert "walks:" not in quick.repo.run("plans", "--brief").output
+    assert "walks:" not in quick.repo.run("plans", "--advice").output
     quick.repo.commit({"index.html": EMPTY_PAGE})
-    assert "walks:" in quick.repo.run("plans", "--brief").output
+    assert "walks:" in quick.repo.run("plans", "--advice").output
 
 
 def test_the_plan_asks_about_clicks_only_where_the_app_gets_the_env(repo):
