@@ -55,6 +55,7 @@ class Gate:
             changes.edit(board, number, details={"files": case.planned})
             unit = Unit(number, title, "test", "main", Rules(list(map(asdict, self.checks))))
             unit.attempt = Attempt(self.base, self.commit(case.edits))
+            unit.workbench = str(project.root)  # only to look for checks, of which no case adds one
             context = Context(project, board, unit, Destination(project))
             _count_as_installed(context)
             while event := check.find_objection(context, may_format=False):
