@@ -18,7 +18,6 @@ def command(reference: str, always: bool, code: str) -> None:
     """Allow what a story waits for.
 
     That is new dependencies, refused commands, a fix that is not proved, or text from someone else.
-    .
 
     Given a plan file, allow its `setup`: a repository, a scaffolder, dependencies, commands and checks.
 
