@@ -1,6 +1,7 @@
 """One story built, audited and undone, with each hook and step a process as under Claude Code."""
 
 import json
+import re
 from dataclasses import replace
 
 from benchmarks.scale.tour import STORY, Tour
@@ -67,8 +68,13 @@ def running(tour: Tour) -> None:
     tour.note("`run`, one story", replace(sample, megabytes=0))
     tour.repo.run("undo", STORY)
     team.builder = builds({"package.json": '{"dependencies": {"padding": "1"}}'})
-    bench.host.todori("run", "--max-units", 1, cwd=root, code=1)
+    bench.host.todori("run", "--max-units", 1, cwd=root)
     tour.run("approve ID", STORY, says="padding")
+    team.builder, team.reviewer = builds({"notes.txt": "two\n"}), approves("notes.txt")
+    wish = bench.todori(root, "do", "Add a note").saying(" built")
+    tour.note("`do WISH`", replace(wish, megabytes=0))
+    built = re.search(r"(T\d+) built", wish.output)[1]
+    tour.run("revise ID TEXT", built, "Make it longer", says=built)
 
 
 def _reviewer(job):

@@ -15,7 +15,8 @@ def test_the_tour_times_every_command():
     with open_bench(by_cpu=False) as bench:
         samples = inputs.on_board(bench, inputs.MIXED, 30)
         assert {"MCP `todo`", "PreToolUse, a worker's Write"} <= samples.keys()
-        assert {*todori.list_commands(None)} <= {name.replace("`", " ").split()[0] for name in samples}
+        timed = {name.replace("`", " ").split()[0] for name in samples}
+        assert {*todori.list_commands(None)} - timed <= {"walk"}  # its time is the app's and the browser's
 
         hungry = bench.time([sys.executable, "-c", "print(len(b'x' * 200_000_000))"], bench.host.root)
         assert hungry.saying("200000000").megabytes > 200 > 30 > bench.bare().megabytes

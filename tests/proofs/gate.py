@@ -36,7 +36,8 @@ class Gate:
         self.base = self.repo.git("rev-parse", "HEAD")
         # Only the tests run, which is quicker.
         others = [found.name for found in detect_checks(self.repo.project) if found.kind != "tests"]
-        self.repo.write(settings(600, **dict.fromkeys(others, False)))
+        if others:
+            self.repo.write(settings(600, **dict.fromkeys(others, False)))
         self.checks = detect_checks(self.repo.project)
 
     def commit(self, edits):

@@ -167,3 +167,24 @@ def test_a_django_story_is_walked_with_its_own_migration(quick):
     assert "1 seen, 1 read" in quick.execute()
     assert "teas: Sencha" in quick.team.jobs_of("ae-reviewer")[0].brief
     assert (repo.root / "db.sqlite3").read_bytes() == users_data
+
+
+@pytest.mark.thorough
+def test_a_mended_walk_answers_a_finding_although_no_file_changes(quick):
+    repo = with_page(quick)
+    quick.team.investigator = "No match."
+
+    def builder(job):
+        yield from job.write({"index.html": LIVE_BUTTON})
+        if quick.team.jobs_of("ae-reviewer"):
+            yield bash("todori walk --criterion 1 --drop")
+        yield job.receipt(["index.html"])
+
+    def reviewer(job):
+        return approves("index.html")(job) if job.attempt else "index.html:1: 🔴 bug: its walk shows nothing."
+
+    quick.team.builder, quick.team.reviewer = builder, reviewer
+    said = quick.execute()
+    assert "T1 built" in said and "overruled" not in said
+    assert "No file has changed" not in quick.team.jobs_of("ae-reviewer")[-1].brief
+    assert repo.tasks()["T1"]["proof"] == "built"

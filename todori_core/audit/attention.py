@@ -47,7 +47,10 @@ def _texts_by_heading(result: Result, build: builds.Build | None) -> dict[str, l
             texts[ACCEPTED].append(f"{concern} ({reason})" if reason else concern)
         texts[RISKS] += build.remarks
     if result["review"]:
-        texts[RISKS] += [finding["line"] for finding in result["review"]["findings"]]
+        repeated = set(texts[RISKS])
+        texts[RISKS] += [
+            finding["line"] for finding in result["review"]["findings"] if finding["line"] not in repeated
+        ]
     for entry in result.get("graded", []):
         if entry["grade"] == "read":
             texts[ONLY_READ].append(f"{entry['criterion']}. {result['criteria'][entry['criterion'] - 1]}")

@@ -115,7 +115,7 @@ class Review:
     prose: list[str] = field(default_factory=list)  # whatever else the last reviewer wrote
     remarks: list[str] = field(default_factory=list)  # the last reviewer's risks and questions
     findings: list[str] = field(default_factory=list)  # a reviewer's bugs, until another has passed the work
-    rejected_tree: str = ""  # the tree that they are about
+    rejected_tree: str = ""  # the tree that they are about, and the architect's walks
     overruled: list[str] = field(default_factory=list)  # those that a stronger reviewer dismissed instead
 
 

@@ -9,6 +9,7 @@ from todori_core.workers import reports, roles
 from todori_core.workers.assignment import Assignment
 from todori_core.workers.protocol import Turn
 from todori_core.workers.receipts import ReceiptError
+from todori_core.workspace.temporary import digest
 
 
 def run(context: Context) -> Event | Turn:
@@ -25,9 +26,15 @@ def _assign(context: Context) -> Assignment:
 
 
 def _is_unchanged(context: Context) -> bool:
-    """Whether a reviewer has rejected this very tree."""
+    """Whether a reviewer has rejected this very work."""
     rejected = context.unit.review.rejected_tree
-    return bool(rejected) and rejected == context.git.header(context.unit.attempt.commit).tree
+    return bool(rejected) and rejected == _mark_of_work(context, context.unit.attempt.commit)
+
+
+def _mark_of_work(context: Context, commit: str) -> str:
+    """Its tree. A mended walk changes no file, so the architect's walks count too."""
+    tree, walks = context.git.header(commit).tree, context.unit.attempt.walks
+    return f"{tree} {digest(walks)}" if walks else tree
 
 
 def _receive(context: Context, assignment: Assignment) -> Event:
@@ -43,7 +50,7 @@ def _receive(context: Context, assignment: Assignment) -> Event:
     review.prose = verdict.prose
     if verdict.bugs:
         review.findings = [str(bug) for bug in verdict.bugs]
-        review.rejected_tree = context.git.header(assignment.revision).tree
+        review.rejected_tree = _mark_of_work(context, assignment.revision)
         return Event("failed", f"the reviewer found: {verdict.bugs[0].text}", "\n".join(review.findings))
     if _is_unchanged(context):
         review.overruled += review.findings
