@@ -41,6 +41,7 @@ class TimedConversation(Conversation):
 def building(tour: Tour) -> None:
     talk = TimedConversation(tour)
     tour.run("preflight")
+    tour.run("relay", says="NEXT")
     tour.run("checks", says="sum")
     talk.hook("pre-tool-use", tool_name="Bash", tool_input={"command": "todori step"})
     talk.execute(until="ae-investigator")
