@@ -149,7 +149,7 @@ def test_units_whose_files_do_not_overlap_go_first(host, calc, crew):
             changes.edit(board, number, details={"files": [file]})
     together(crew, 2)
     host.todori("run", "--jobs", "2", cwd=calc.root)
-    assert [job.task for job in crew.jobs_of("ae-investigator")][2] == "T2"
+    assert [job.task for job in crew.jobs_of("ae-builder")][2] == "T2"
 
 
 def test_a_unit_that_needs_the_users_changed_file_waits_and_lands_with_no_new_build(host, calc, crew):
