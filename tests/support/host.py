@@ -1,5 +1,6 @@
 """The real Claude Code CLI, with a throwaway home, a dummy key and a scripted model."""
 
+import itertools
 import json
 import os
 import shlex
@@ -45,7 +46,7 @@ class Host:
         self.config = self.home / ".claude"
         self.plugin = None  # the copy that the host runs, once installed
         self.model = ScriptedModel(reply)
-        self._terminals = []
+        self._terminals, self._terminal_numbers = [], itertools.count()
         for folder in (self.config, self.home / ".cache", self.root / "tmp", self.root / "empty"):
             folder.mkdir(parents=True)
         (self.home / ".gitconfig").write_text(GIT_CONFIG)
@@ -126,14 +127,17 @@ class Host:
             "customApiKeyResponses": {"approved": [API_KEY], "rejected": []},
             "projects": {str(cwd): {"hasTrustDialogAccepted": True}},
         }
-        _update(self.config / ".claude.json", answered)
-        socket = self.root / f"tmux-{len(self._terminals)}"
-        terminal = Terminal(
-            [self.claude, *flags], socket, cwd=cwd, env=self.env, check=self.model.check, size=(160, rows)
-        )
-        self._terminals.append(terminal)
-        terminal.wait_for("❯")
-        return terminal
+        for _ in range(3):  # a Claude Code that still runs may write its own version over these answers
+            _update(self.config / ".claude.json", answered)
+            socket = self.root / f"tmux-{next(self._terminal_numbers)}"
+            terminal = Terminal(
+                [self.claude, *flags], socket, cwd=cwd, env=self.env, check=self.model.check, size=(160, rows)
+            )
+            self._terminals.append(terminal)
+            if "Trust this folder?" not in terminal.wait_for("❯"):
+                return terminal
+            self._terminals.pop().close()
+        raise AssertionError(f"Claude Code does not take {cwd} as trusted.")
 
     def _environment(self):
         scratch = str(self.root / "tmp")
